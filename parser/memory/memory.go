@@ -1,0 +1,45 @@
+// Package memory works out what a key costs a Redis or Valkey server, from the
+// lengths of its parts.
+//
+// [For] gives the [Model] of one server version. Strings and packed values are
+// sized in one call. A collection's elements are added to a [Tally], or to a
+// [Stream], as they go by, so that no key is ever held whole. Where a server
+// rolls dice (skiplist levels, hash collisions) a model gives the expectation.
+package memory
+
+import "math/bits"
+
+// Size is the cost of a key in bytes, counted in two ways.
+type Size struct {
+	Usage int64 // what MEMORY USAGE key SAMPLES 0 reports
+	Heap  int64 // what the key adds to used_memory
+}
+
+func (s Size) plus(o Size) Size { return Size{s.Usage + o.Usage, s.Heap + o.Heap} }
+
+func (s Size) times(n int64) Size { return Size{s.Usage * n, s.Heap * n} }
+
+// both is n bytes that the server counts as they are.
+func both(n int64) Size { return Size{n, n} }
+
+// rounded is an allocation that the server counts at its real size.
+func rounded(n int64) Size { return both(sizeClass(n)) }
+
+// asked is an allocation that the server counts at the size it asked for.
+func asked(n int64) Size { return Size{n, sizeClass(n)} }
+
+// Key is what a model needs to know of a key besides its value.
+type Key struct {
+	Len     int64 // bytes in the name
+	Expires bool
+}
+
+// sizeClass is what jemalloc hands out for n bytes: multiples of 8 up to 64,
+// then four steps to each doubling.
+func sizeClass(n int64) int64 {
+	mask := int64(1)<<((bits.Len64(uint64(n-1)|63)-3)&63) - 1
+	return (n + mask) &^ mask
+}
+
+// powerOfTwo is the smallest power of two that is at least n, for n > 0.
+func powerOfTwo(n int64) int64 { return 1 << (bits.Len64(uint64(n-1)) & 63) }

@@ -1,0 +1,134 @@
+package memory
+
+const (
+	object        = 16 // type, encoding, clock, reference count and a pointer
+	dictEntry     = 24
+	sharedInteger = 10000 // values below this can be shared between keys
+)
+
+// sds is the bytes that a string of n bytes asks for, with its header and terminator.
+func (m *Model) sds(n int64) int64 {
+	if n < 32 {
+		return n + 2
+	}
+	return m.sds8(n)
+}
+
+// sds8 is sds where the shortest header cannot be used.
+func (m *Model) sds8(n int64) int64 {
+	limit8, limit16 := int64(256), int64(65536)
+	if m.tightHeaders {
+		limit8, limit16 = 253, 65531
+	}
+	switch {
+	case n < limit8:
+		return n + 4
+	case n < limit16:
+		return n + 6
+	}
+	return n + 10
+}
+
+// separate is a string in an allocation of its own.
+func (m *Model) separate(n int64) Size {
+	if uint64(n) < uint64(len(m.strings)) {
+		return m.strings[n]
+	}
+	return m.measureString(n)
+}
+
+func (m *Model) measureString(n int64) Size {
+	if m.keepsTotals && 0 < n && n < 32 {
+		return asked(m.sds(n)) // the shortest header has no room for the allocation's size
+	}
+	return rounded(m.sds(n))
+}
+
+// head is a key without its value: its name, object and place in the keyspace.
+func (m *Model) head(k Key) Size {
+	if uint64(k.Len) >= uint64(len(m.heads[0])) {
+		return m.measureHead(k)
+	}
+	if k.Expires {
+		return m.heads[1][k.Len]
+	}
+	return m.heads[0][k.Len]
+}
+
+func (m *Model) measureHead(k Key) Size {
+	if m.keyInObject {
+		k.Expires = k.Expires || k.Len >= 128 // a long name reserves room for an expiry
+		return rounded(m.keyedObject(k))
+	}
+	size := both(object + sizeClass(m.sds(k.Len)) + dictEntry + m.slotLinks)
+	if k.Expires {
+		size.Heap += dictEntry
+	}
+	return size
+}
+
+// keyedObject is the bytes of an object that holds its key's name and expiry.
+func (m *Model) keyedObject(k Key) int64 {
+	n := object + 1 + m.sds(k.Len)
+	if k.Expires {
+		n += 8
+	}
+	return n
+}
+
+// Integer sizes a string that is the canonical decimal form of v.
+func (m *Model) Integer(k Key, v int64) Size {
+	size := m.head(k)
+	if m.sharesIntegers && uint64(v) < sharedInteger {
+		size.Heap -= object
+	}
+	return size
+}
+
+// String sizes any other string of n bytes, and says whether its encoding is embstr.
+func (m *Model) String(k Key, n int64) (size Size, embedded bool) {
+	value := n + 4
+	switch m.embedding {
+	case shortValue:
+		if n <= m.embedLimit {
+			whole := sizeClass(object+value) - object
+			if m.countsAsked {
+				return m.head(k).plus(Size{n + 2, whole}), true
+			}
+			return m.head(k).plus(both(whole)), true
+		}
+	case shortKeyAndValue:
+		if k.Len+n <= m.embedLimit {
+			return rounded(m.keyedObject(k) + value), true
+		}
+	case smallObject:
+		if whole := m.keyedObject(k) + value; whole <= m.embedLimit {
+			return rounded(whole), true
+		}
+	case overPointer:
+		if rest := m.keyedObject(k) - 8; rest+value <= m.embedLimit {
+			return rounded(rest + max(value, 8)), true
+		}
+	}
+	return m.head(k).plus(m.separate(n)), false
+}
+
+// allocation is n bytes that some versions round and others do not.
+func (m *Model) allocation(n int64) Size {
+	if m.countsAsked {
+		return asked(n)
+	}
+	return rounded(n)
+}
+
+// Packed sizes a listpack, ziplist, zipmap or intset of blob bytes.
+func (m *Model) Packed(k Key, blob int64) Size { return m.head(k).plus(m.allocation(blob)) }
+
+// PackedHashWithTTLs sizes a hash in the listpackex encoding.
+func (m *Model) PackedHashWithTTLs(k Key, blob int64) Size {
+	return m.Packed(k, blob).plus(both(m.packedExpiries))
+}
+
+// Module estimates a module's value by its serialized size, since only the
+// module knows how it is held.
+func (m *Model) Module(k Key, serialized int64) Size { return m.head(k).plus(both(serialized)) }
