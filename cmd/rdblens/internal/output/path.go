@@ -1,0 +1,48 @@
+package output
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func isInput(output fs.FileInfo, inputs []string) bool {
+	if !output.Mode().IsRegular() {
+		return false // a terminal or /dev/null may well be both
+	}
+	for _, name := range inputs {
+		input, err := os.Stat(name)
+		if name == "-" {
+			input, err = os.Stdin.Stat()
+		}
+		if err == nil && os.SameFile(input, output) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDescriptor reports whether path stands for a file that the shell has
+// opened, which a rename would take away from under it.
+func isDescriptor(path string) bool {
+	return path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
+}
+
+// followLinks returns the file that writing to path would reach, which need not
+// exist. Paths are not cleaned, as ".." after a linked folder is not lexical.
+func followLinks(path string) (string, error) {
+	const maxLinks = 255
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // it is no link
+		}
+		if !filepath.IsAbs(target) {
+			folder, _ := filepath.Split(path)
+			target = folder + target
+		}
+		path = target
+	}
+	return "", fs.ErrInvalid
+}

@@ -1,0 +1,92 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/mholt/archives"
+)
+
+var (
+	tarFormat archives.Tar
+	zipFormat archives.Zip
+)
+
+func (w *walker) tar(d Dump, s stream, layers int) error {
+	const wrapper = "tar archive"
+	if err := w.members(d, tarFormat, neverEnding{s}, wrapper, s, layers); err != nil {
+		return err
+	}
+	// Reading on to the end checks the checksum of any compression around the tar.
+	switch err := skipZeros(s.Reader); err {
+	case io.EOF:
+		return nil
+	case nil:
+		return named(d.Name, damaged(wrapper, errors.New("data follows its end mark")))
+	default:
+		return named(d.Name, err)
+	}
+}
+
+// neverEnding makes running out of bytes an error. A whole tar ends in a mark,
+// but archive/tar also accepts one that is cut between members.
+type neverEnding struct{ reader io.Reader }
+
+func (r neverEnding) Read(p []byte) (int, error) {
+	n, err := r.reader.Read(p)
+	if err == io.EOF {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
+func (w *walker) zip(d Dump, layers int) error {
+	if layers > 0 || w.input.readerAt == nil {
+		switch {
+		case layers == 0:
+			return named(d.Name, errors.New("a zip archive cannot be read from a pipe, as its index is at the end; save it to a file first"))
+		case namedLikeDump(d.Name), w.asked && !d.InArchive:
+			return named(d.Name, errors.New("a zip archive cannot be read inside another wrapper, as its index is at the end; unpack it first"))
+		}
+		return nil
+	}
+	file := io.NewSectionReader(w.input, 0, w.input.size)
+	err := w.members(d, zipFormat, file, "zip archive", stream{source: &sticky{}}, layers)
+	if errors.Is(err, errStopped) {
+		return err
+	}
+	if changed := w.input.verify(); changed != nil {
+		return named(d.Name, changed)
+	}
+	return err
+}
+
+// members unwraps each file of an archive, which r reads from outer.
+func (w *walker) members(archive Dump, format archives.Extractor, r io.Reader, wrapper string, outer stream, layers int) error {
+	var memberErr error
+	err := format.Extract(w.ctx, r, func(_ context.Context, file archives.FileInfo) error {
+		// Archives made on Windows may separate folders with backslashes.
+		name := path.Clean("/" + strings.ReplaceAll(file.NameInArchive, `\`, "/"))
+		if !file.Mode().IsRegular() || file.LinkTarget != "" || Ignored(name) {
+			return nil
+		}
+		content, err := file.Open()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = content.Close() }()
+		member := Dump{archive.Name + name, true, file.ModTime(), unwrapped{content, wrapper, outer}}
+		if memberErr = w.unwrap(member, layers+1); memberErr != nil {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	if memberErr == nil && err != nil {
+		return named(archive.Name, outer.explain(wrapper, err))
+	}
+	return memberErr
+}

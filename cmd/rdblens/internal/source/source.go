@@ -1,0 +1,167 @@
+// Package source finds the dumps in what a user names: a file, standard input
+// or an S3 object, through any compression and archives around them.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Dump is the bare bytes of one dump. It can be read until the next is asked
+// for, and is known to be whole only once Read has returned io.EOF.
+type Dump struct {
+	Name      string // as given; for an archive's member, the archive, "/" and the member
+	InArchive bool
+	Modified  time.Time // of the file or member; zero for a pipe
+	io.Reader
+}
+
+// Open yields each dump in the named file, or in standard input for "-". What
+// is no archive counts as a dump whatever it holds: the decoder judges that.
+//
+// A yielded error begins with the name of the file and is the last item. Errors
+// from Dump.Read leave the name to the caller.
+func Open(ctx context.Context, name string, progress *Progress) iter.Seq2[Dump, error] {
+	return dumps(ctx, name, progress, true)
+}
+
+// Search is Open for a file that was come across, not asked for. It yields
+// nothing for a file that holds no dump, unless the file is named like one.
+func Search(ctx context.Context, name string, progress *Progress) iter.Seq2[Dump, error] {
+	return dumps(ctx, name, progress, false)
+}
+
+func dumps(ctx context.Context, name string, progress *Progress, asked bool) iter.Seq2[Dump, error] {
+	return func(yield func(Dump, error) bool) {
+		w := walker{ctx: ctx, asked: asked, yield: yield}
+		if err := w.file(name, progress); err != nil && !errors.Is(err, errStopped) {
+			yield(Dump{Name: name}, err)
+		}
+	}
+}
+
+// maxLayers bounds wrappers within wrappers, each of which costs memory. A
+// compressed dump in a compressed tar has three.
+const maxLayers = 6
+
+var errStopped = errors.New("the caller wants no more dumps")
+
+// walker descends through one file's wrappers to its dumps.
+type walker struct {
+	ctx   context.Context
+	asked bool
+	yield func(Dump, error) bool
+	input *input
+	found int
+}
+
+func (w *walker) file(name string, progress *Progress) error {
+	in, err := openInput(w.ctx, name, progress)
+	if err != nil {
+		return named(name, err)
+	}
+	defer in.close()
+	w.input = in
+	if err := w.unwrap(Dump{Name: name, Modified: in.modified, Reader: in}, 0); err != nil {
+		return err
+	}
+	if w.found == 0 && (w.asked || namedLikeDump(name)) {
+		return named(name, errors.New("the archive holds no dump"))
+	}
+	return nil
+}
+
+// unwrap yields the dumps in d, which lies under the given number of wrappers.
+func (w *walker) unwrap(d Dump, layers int) error {
+	if layers > maxLayers {
+		return named(d.Name, fmt.Errorf("more than %d layers of compression and archives; unpack it first", maxLayers))
+	}
+	s := peek(d.Reader)
+	d.Reader = s
+	if matches(w.ctx, tarFormat, s.head) {
+		return w.tar(d, s, layers)
+	}
+	if matches(w.ctx, zipFormat, s.head) {
+		return w.zip(d, layers)
+	}
+	for _, c := range compressions() {
+		if matches(w.ctx, c.format, s.head) {
+			plain, err := c.format.OpenReader(s)
+			if err != nil {
+				return named(d.Name, s.explain(c.name, err))
+			}
+			defer func() { _ = plain.Close() }()
+			d.Reader = unwrapped{plain, c.name, s}
+			return w.unwrap(d, layers+1)
+		}
+	}
+	switch {
+	case dumpStart().Match(s.head), w.asked && !d.InArchive:
+		w.found++
+		if !w.yield(d, nil) {
+			return errStopped
+		}
+	case s.failure() != nil && (len(s.head) < longestDumpStart || namedLikeDump(d.Name)):
+		return named(d.Name, s.failure())
+	case namedLikeDump(d.Name) && len(s.head) == 0:
+		return named(d.Name, errors.New("named like a dump, but empty"))
+	case namedLikeDump(d.Name):
+		return named(d.Name, errors.New("named like a dump, but does not start like one"))
+	}
+	return nil
+}
+
+func named(name string, err error) error {
+	if name == "-" {
+		name = "standard input"
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// longestDumpStart is how many bytes tell a dump from anything else.
+const longestDumpStart = len("$EOF:\r\nREDIS0012") + 40
+
+// dumpStart matches a dump's magic, also behind a replication stream's framing.
+var dumpStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\n*\$(EOF:.{40}|\d+)\r\n)?(REDIS\d{4}|VALKEY\d{3})`)
+})
+
+// Stem returns a file's name without the extensions of dumps and their
+// wrappers, and whether one of those was a dump's.
+func Stem(name string) (stem string, dump bool) {
+	for {
+		extension := path.Ext(name)
+		switch strings.ToLower(extension) {
+		case ".rdb", ".dfs":
+			dump = true
+		case ".gz", ".gzip", ".zst", ".zstd", ".lz4", ".xz", ".bz2", ".tar", ".tgz", ".txz", ".tbz2", ".tzst", ".zip":
+		default:
+			return name, dump
+		}
+		name = strings.TrimSuffix(name, extension)
+	}
+}
+
+func namedLikeDump(name string) bool {
+	_, dump := Stem(name)
+	return dump
+}
+
+// Ignored reports whether a file, by its slash-separated path, is one that only
+// looks like a dump: a server's unfinished save, a copy in progress, or macOS's
+// record of a file's attributes.
+func Ignored(name string) bool {
+	return ignoredName().MatchString(path.Base(name))
+}
+
+var ignoredName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^temp-(.*\.rdb(\.\w+)?|rewriteaof-.*\.aof)$|^\._|^\..*\.(tmp|rdb(\.\w+)?\.\w{6})$`)
+})
