@@ -35,3 +35,4 @@ require (
 	go4.org v0.0.0-20230225012048-214862532bf5 // indirect
 	golang.org/x/text v0.29.0 // indirect
 )
+require github.com/gomodule/redigo v1.9.3
