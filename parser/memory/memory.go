@@ -17,10 +17,13 @@ type Size struct {
 
 func (s Size) plus(o Size) Size { return Size{s.Usage + o.Usage, s.Heap + o.Heap} }
 
-func (s Size) times(n int64) Size { return Size{s.Usage * n, s.Heap * n} }
+func (s Size) minus(o Size) Size { return Size{s.Usage - o.Usage, s.Heap - o.Heap} }
 
 // both is n bytes that the server counts as they are.
 func both(n int64) Size { return Size{n, n} }
+
+// uncounted is n bytes that MEMORY USAGE leaves out.
+func uncounted(n int64) Size { return Size{0, n} }
 
 // rounded is an allocation that the server counts at its real size.
 func rounded(n int64) Size { return both(sizeClass(n)) }

@@ -2,7 +2,9 @@ package memory
 
 import (
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -28,73 +30,85 @@ type Model struct {
 	// Answers for the sizes that nearly all elements and keys have.
 	strings       [256]Size    // by length
 	heads         [2][128]Size // by expiry and name length
-	tables        [128]Size    // by element count
-	bareTable     [128]int64
-	skiplistNodes [128]float64 // by size in words
+	tables        [64]table    // by element count
+	skiplistNodes [48]float64  // by size in words
 }
 
 // For returns the model of s, or else the nearest one with Checked false.
 func For(s Server) *Model {
-	l, exact := nearest(s)
-	m := &Model{
-		Name:       l.name(),
-		Checked:    exact && l.checked && s.Bits != 32,
-		SlotTables: s.Cluster && l.slotTables,
-		layout:     l,
+	l := nearest(s)
+	if s.Bits == 32 {
+		l.narrow()
 	}
 	if !s.Cluster {
-		m.slotLinks = 0
+		l.slotLinks, l.slotTable = 0, 0
 	}
 	if s.Evicts {
-		m.sharesIntegers = false
+		l.sharesIntegers = false
 	}
-	for n := range m.strings {
-		m.strings[n] = m.measureString(int64(n))
-	}
-	for n := range int64(128) {
-		m.heads[0][n] = m.measureHead(Key{Len: n})
-		m.heads[1][n] = m.measureHead(Key{Len: n, Expires: true})
-		m.tables[n] = both(m.measureTable(n))
-		m.bareTable[n] = measureLinks(n)
-		m.skiplistNodes[n] = measureSkiplistNode(8 * n)
-	}
+	m := &Model{Name: l.name(), Checked: l.checked, SlotTables: l.slotTable > 0, layout: l}
+	m.tabulate()
 	return m
 }
 
-func (l *layout) name() string { return fmt.Sprintf("%s-%d.%d", l.product, l.major, l.minor) }
+func (m *Model) tabulate() {
+	for n := range m.strings {
+		m.strings[n] = m.measureString(int64(n))
+	}
+	for n := range m.heads[0] {
+		m.heads[0][n] = m.measureHead(Key{Len: int64(n)})
+		m.heads[1][n] = m.measureHead(Key{Len: int64(n), Expires: true})
+	}
+	for n := range m.tables {
+		m.tables[n] = m.measureTable(int64(n))
+	}
+	for words := range m.skiplistNodes {
+		m.skiplistNodes[words] = m.measureSkiplistNode(8 * int64(words))
+	}
+}
 
-// nearest picks the newest layout that is no newer than s.
-func nearest(s Server) (found layout, exact bool) {
+func (l *layout) name() string { return fmt.Sprintf("%s-%d.%d", l.product, l.since[0], l.since[1]) }
+
+// nearest picks the newest layout that is no newer than s, or else the oldest.
+func nearest(s Server) layout {
 	product := "redis"
 	if s.Name == "valkey" {
 		product = s.Name
 	}
-	var major, minor int
-	_, err := fmt.Sscanf(s.Version, "%d.%d", &major, &minor)
-	// Development builds call themselves 255.255.255 or 999.999.999.
-	versioned := err == nil && major < 255 && s.Name != "dragonfly"
+	v, versioned := parseVersion(s.Version)
+	versioned = versioned && s.Name != "dragonfly" // which states a fixed version of Redis
+	var found layout
 	for _, l := range layouts() {
 		reached := l.rdbVersion <= s.RDBVersion
 		if versioned {
-			reached = l.major < major || l.major == major && l.minor <= minor
+			reached = slices.Compare(l.since[:], v[:]) <= 0
 		}
 		if l.product == product && (reached || found.product == "") {
 			found = l
 		}
 	}
-	return found, versioned && s.Name == product && found.major == major && found.minor == minor
+	found.checked = found.checked && versioned && s.Name == product && [2]int(found.since[:2]) == [2]int(v[:2])
+	return found
+}
+
+// parseVersion takes a version with no patch number to mean the last patch.
+func parseVersion(text string) (v version, ok bool) {
+	const development = 255 // unreleased builds are 255.255.255 or 999.999.999
+	v[2] = math.MaxInt
+	parts, _ := fmt.Sscanf(text, "%d.%d.%d", &v[0], &v[1], &v[2])
+	return v, parts >= 2 && v[0] < development
 }
 
 // ParseServer reads a name such as "redis-8.8", "Valkey 9.1" or "redis-7.2.11".
 func ParseServer(name string) (Server, error) {
-	parts := regexp.MustCompile(`^(redis|valkey)[-_ :]*v?(\d+)(\.\d+)?(\.\d+)?$`).
+	parts := regexp.MustCompile(`^(redis|valkey)[-_ :]*v?(\d+\.\d+)(\.\d+)?$`).
 		FindStringSubmatch(strings.ToLower(strings.TrimSpace(name)))
 	var known []string
 	for _, l := range layouts() {
-		if parts != nil && l.name() == parts[1]+"-"+parts[2]+parts[3] {
-			return Server{Name: l.product, Version: parts[2] + parts[3] + parts[4], RDBVersion: l.rdbVersion, Bits: 64}, nil
+		if parts != nil && l.name() == parts[1]+"-"+parts[2] {
+			return Server{Name: l.product, Version: parts[2] + parts[3], RDBVersion: l.rdbVersion, Bits: 64}, nil
 		}
 		known = append(known, l.name())
 	}
-	return Server{}, fmt.Errorf("unknown server %q: choose from %s", name, strings.Join(known, ", "))
+	return Server{}, fmt.Errorf("unknown server %q: choose from %s", name, strings.Join(slices.Compact(known), ", "))
 }

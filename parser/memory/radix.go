@@ -6,6 +6,7 @@ type radix struct {
 	path               []radixNode
 	keys, nodes, bytes int64
 	lastID             ID
+	pointer            int64
 	lastName           []byte
 }
 
@@ -16,10 +17,20 @@ type radixNode struct {
 	endsKey         bool
 }
 
-func (r *radix) reset() { *r = radix{path: r.path[:0], lastName: r.lastName[:0]} }
+func (r *radix) reset(m *Model) {
+	r.keys, r.nodes, r.bytes, r.pointer = 0, 0, 0, m.pointer
+	r.lastName = r.lastName[:0]
+}
 
 func (r *radix) addID(id ID) {
 	r.add(id.shared(r.lastID), 16)
+	r.lastID = id
+}
+
+// addTime adds the low width bytes of ms, big-endian.
+func (r *radix) addTime(ms uint64, width int64) {
+	id := ID{Ms: ms << (64 - 8*width)}
+	r.add(id.shared(r.lastID), width)
 	r.lastID = id
 }
 
@@ -90,7 +101,7 @@ func (r *radix) countRun(length int64) {
 func (r *radix) countNode(label, pointers int64) {
 	const header = 4
 	r.nodes++
-	r.bytes += sizeClass((header+label+7)&^7 + 8*pointers)
+	r.bytes += sizeClass((header+label+r.pointer-1)&^(r.pointer-1) + r.pointer*pointers)
 }
 
 // finish sizes the tree and readies r for the next one.
@@ -102,8 +113,8 @@ func (r *radix) finish(m *Model) Size {
 	r.count(root)
 	size := both(m.tree + r.bytes)
 	if !m.measuresTrees {
-		size.Usage = 16*r.keys + 244*r.nodes
+		size.Usage = 16*r.keys + (4+30*m.pointer)*r.nodes // the server's own guess
 	}
-	r.reset()
+	r.reset(m)
 	return size
 }

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"math/bits"
-	"slices"
 )
 
 // ID is the id of a stream entry.
@@ -19,25 +18,39 @@ func (a ID) shared(b ID) int64 {
 	return int64(8 + bits.LeadingZeros64(a.Seq^b.Seq)/8)
 }
 
+// neighbourhood is the same for ids that are close in a radix tree.
+func (a ID) neighbourhood() uint64 {
+	if a.Seq < 16 {
+		return a.Ms >> 8
+	}
+	return a.Ms ^ bits.Reverse64(a.Seq>>8)
+}
+
 // A Stream sizes a stream from its parts, given in the order of the dump. Call
 // Reset before each key.
 type Stream struct {
-	model               *Model
-	size                Size
-	nodes, groups       radix
-	pending, consumers  radix // of the current group
-	owned               radix // of the current consumer
-	inGroup, inConsumer bool
-	allPending          []ID
+	model *Model
+	size  Size
+
+	nodes, groups, producers radix
+	pending, consumers       radix // of the current group
+	owned                    radix // of the current consumer
+	inGroup, inConsumer      bool
+
+	allPending  sample // of every group
+	largestList int64  // the most ids that one group has pending
+	largestTree Size   // and their tree
+	messages    int64  // of the current producer
 }
 
 // Reset readies s for the next key.
 func (s *Stream) Reset(m *Model) {
 	s.model, s.size, s.inGroup, s.inConsumer = m, Size{}, false, false
-	for _, r := range [...]*radix{&s.nodes, &s.groups, &s.pending, &s.consumers, &s.owned} {
-		r.reset()
+	s.largestList, s.messages = 0, 0
+	for _, r := range [...]*radix{&s.nodes, &s.groups, &s.producers, &s.pending, &s.consumers, &s.owned} {
+		r.reset(m)
 	}
-	s.allPending = s.allPending[:0]
+	s.allPending.reset()
 }
 
 // AddNode adds a listpack of blob bytes whose entries count from id.
@@ -58,9 +71,8 @@ func (s *Stream) AddGroup(name []byte) {
 func (s *Stream) AddPending(id ID) {
 	s.pending.addID(id)
 	s.add(asked(s.model.pending))
-	if s.model.keepsTotals && len(s.allPending) < 1<<18 {
-		s.allPending = append(s.allPending, id)
-		s.size.Heap += 24
+	if s.model.indexesPending {
+		s.allPending.add(id, id.neighbourhood())
 	}
 }
 
@@ -79,40 +91,47 @@ func (s *Stream) AddConsumer(name []byte) {
 // AddConsumerPending adds an id that the current consumer has yet to acknowledge.
 func (s *Stream) AddConsumerPending(id ID) { s.owned.addID(id) }
 
-// AddReleased adds a pending id that XNACK took from its consumer.
+// AddReleased adds a pending id that XNACK took from its consumer. It costs
+// nothing beyond its place in the group's list.
 func (s *Stream) AddReleased(ID) {}
 
 // AddProducer starts an idempotent producer.
-func (s *Stream) AddProducer(name []byte) { s.add(both(128 + int64(len(name)))) }
+func (s *Stream) AddProducer(name []byte) {
+	s.finishProducer()
+	s.producers.addName(name)
+	s.add(both(3 * s.model.pointer).plus(uncounted(s.model.table)))
+}
 
 // AddMessageID adds a message id of n bytes to the current producer.
-func (s *Stream) AddMessageID(n int64) { s.add(asked(32 + n)) }
+func (s *Stream) AddMessageID(n int64) {
+	const header = 32
+	s.messages++
+	s.add(rounded(header + n).plus(uncounted(s.model.dictEntry)))
+}
 
 // Size sizes the stream. Call it once, after all the parts.
 func (s *Stream) Size(k Key) Size {
 	m := s.model
+	s.add(s.nodes.finish(m))
 	if s.inGroup {
 		s.finishGroup()
-		s.addNames(&s.groups)
+		s.addCounted(s.groups.finish(m), m.keepsTotals)
 	}
-	s.add(s.nodes.finish(m))
-	if len(s.allPending) > 0 {
-		slices.SortFunc(s.allPending, ID.compare)
-		for _, id := range slices.Compact(s.allPending) {
-			s.pending.addID(id)
-			s.size.Heap += 48
-		}
-		s.add(s.pending.finish(m))
+	if s.allPending.added > 0 {
+		s.addPendingIndex()
 	}
-	return m.head(k).plus(asked(m.stream)).plus(s.size)
+	if s.producers.keys > 0 {
+		s.finishProducer()
+		s.addCounted(s.producers.finish(m), m.countsProducers)
+	}
+	return m.head(k).plus(m.stream).plus(s.size)
 }
 
 func (s *Stream) add(size Size) { s.size = s.size.plus(size) }
 
-// addNames adds a tree of names, which most servers leave out of their count.
-func (s *Stream) addNames(names *radix) {
-	size := names.finish(s.model)
-	if !s.model.keepsTotals {
+// addCounted adds a part that only some servers count.
+func (s *Stream) addCounted(size Size, counted bool) {
+	if !counted {
 		size.Usage = 0
 	}
 	s.add(size)
@@ -127,9 +146,39 @@ func (s *Stream) finishConsumer() {
 
 func (s *Stream) finishGroup() {
 	s.finishConsumer()
-	if s.inGroup {
-		s.add(s.pending.finish(s.model))
-		s.addNames(&s.consumers)
+	if !s.inGroup {
+		return
 	}
+	ids := s.pending.keys
+	tree := s.pending.finish(s.model)
+	if ids > s.largestList {
+		s.largestList, s.largestTree = ids, tree
+	}
+	s.add(tree)
+	s.addCounted(s.consumers.finish(s.model), s.model.keepsTotals)
 	s.inGroup = false
+}
+
+func (s *Stream) finishProducer() {
+	if s.messages > 0 {
+		s.add(uncounted(s.model.tableOf(s.messages).slots))
+	}
+	s.messages = 0
+}
+
+// addPendingIndex adds the tree of all pending ids, each with its list of groups.
+func (s *Stream) addPendingIndex() {
+	m := s.model
+	ids, tree := s.largestList, s.largestTree
+	if ids < s.allPending.added {
+		kept := s.allPending.sorted()
+		for _, entry := range kept {
+			s.pending.addID(entry.id)
+		}
+		ids, tree = s.allPending.scale(int64(len(kept))), s.pending.finish(m)
+		tree = both(s.allPending.scale(tree.Heap))
+	}
+	s.addCounted(tree, m.keepsTotals)
+	list, listNode := 6*m.pointer, 3*m.pointer
+	s.add(uncounted(list*ids + listNode*s.allPending.added))
 }

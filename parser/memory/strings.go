@@ -1,10 +1,7 @@
 package memory
 
-const (
-	object        = 16 // type, encoding, clock, reference count and a pointer
-	dictEntry     = 24
-	sharedInteger = 10000 // values below this can be shared between keys
-)
+// sharedIntegers is how many small values a server can share between keys.
+const sharedIntegers = 10000
 
 // sds is the bytes that a string of n bytes asks for, with its header and terminator.
 func (m *Model) sds(n int64) int64 {
@@ -38,8 +35,11 @@ func (m *Model) separate(n int64) Size {
 }
 
 func (m *Model) measureString(n int64) Size {
-	if m.keepsTotals && 0 < n && n < 32 {
-		return asked(m.sds(n)) // the shortest header has no room for the allocation's size
+	switch {
+	case n == 0 && !m.keepsTotals && m.askedStrings > 0:
+		return asked(m.sds8(n))
+	case n > 0 && n < m.askedStrings:
+		return asked(m.sds(n))
 	}
 	return rounded(m.sds(n))
 }
@@ -56,20 +56,25 @@ func (m *Model) head(k Key) Size {
 }
 
 func (m *Model) measureHead(k Key) Size {
-	if m.keyInObject {
+	size := asked(m.object)
+	switch m.keyPlace {
+	case inObject:
 		k.Expires = k.Expires || k.Len >= 128 // a long name reserves room for an expiry
 		return rounded(m.keyedObject(k))
+	case inEntry:
+		size = size.plus(rounded(m.dictEntry - m.pointer + 1 + m.sds(k.Len)))
+	case ownAllocation:
+		size = size.plus(m.measureString(k.Len)).plus(both(m.dictEntry + m.slotLinks))
 	}
-	size := both(object + sizeClass(m.sds(k.Len)) + dictEntry + m.slotLinks)
 	if k.Expires {
-		size.Heap += dictEntry
+		size.Heap += m.dictEntry
 	}
 	return size
 }
 
 // keyedObject is the bytes of an object that holds its key's name and expiry.
 func (m *Model) keyedObject(k Key) int64 {
-	n := object + 1 + m.sds(k.Len)
+	n := m.object + 1 + m.sds(k.Len)
 	if k.Expires {
 		n += 8
 	}
@@ -79,8 +84,8 @@ func (m *Model) keyedObject(k Key) int64 {
 // Integer sizes a string that is the canonical decimal form of v.
 func (m *Model) Integer(k Key, v int64) Size {
 	size := m.head(k)
-	if m.sharesIntegers && uint64(v) < sharedInteger {
-		size.Heap -= object
+	if m.sharesIntegers && uint64(v) < sharedIntegers {
+		size.Heap -= sizeClass(m.object)
 	}
 	return size
 }
@@ -91,11 +96,11 @@ func (m *Model) String(k Key, n int64) (size Size, embedded bool) {
 	switch m.embedding {
 	case shortValue:
 		if n <= m.embedLimit {
-			whole := sizeClass(object+value) - object
-			if m.countsAsked {
-				return m.head(k).plus(Size{n + 2, whole}), true
+			whole := rounded(m.object + value)
+			if m.askedBlobs {
+				whole.Usage = m.object + n + 2
 			}
-			return m.head(k).plus(both(whole)), true
+			return m.head(k).plus(whole).minus(asked(m.object)), true
 		}
 	case shortKeyAndValue:
 		if k.Len+n <= m.embedLimit {
@@ -106,8 +111,8 @@ func (m *Model) String(k Key, n int64) (size Size, embedded bool) {
 			return rounded(whole), true
 		}
 	case overPointer:
-		if rest := m.keyedObject(k) - 8; rest+value <= m.embedLimit {
-			return rounded(rest + max(value, 8)), true
+		if rest := m.keyedObject(k) - m.pointer; rest+value <= m.embedLimit {
+			return rounded(rest + max(value, m.pointer)), true
 		}
 	}
 	return m.head(k).plus(m.separate(n)), false
@@ -115,7 +120,7 @@ func (m *Model) String(k Key, n int64) (size Size, embedded bool) {
 
 // allocation is n bytes that some versions round and others do not.
 func (m *Model) allocation(n int64) Size {
-	if m.countsAsked {
+	if m.askedBlobs {
 		return asked(n)
 	}
 	return rounded(n)
@@ -126,7 +131,7 @@ func (m *Model) Packed(k Key, blob int64) Size { return m.head(k).plus(m.allocat
 
 // PackedHashWithTTLs sizes a hash in the listpackex encoding.
 func (m *Model) PackedHashWithTTLs(k Key, blob int64) Size {
-	return m.Packed(k, blob).plus(both(m.packedExpiries))
+	return m.Packed(k, blob).plus(Size{m.packedExpiries, 32})
 }
 
 // Module estimates a module's value by its serialized size, since only the

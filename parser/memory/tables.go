@@ -5,23 +5,30 @@ import "math"
 const (
 	bucket        = 64 // a cache line
 	bucketEntries = 7
-	link          = 16 // a chain entry with no value
 )
 
-// slots is the slots or buckets of a table of n elements.
-func (m *Model) slots(n int64) int64 {
+// A table is the bytes of a hash table, without its header or its elements.
+type table struct {
+	slots int64 // or buckets
+	links int64 // in a dict where the last element of each chain needs no entry
+}
+
+// tableOf is the table of n elements, at rest.
+func (m *Model) tableOf(n int64) table {
 	if uint64(n) < uint64(len(m.tables)) {
-		return m.tables[n].Heap
+		return m.tables[n]
 	}
 	return m.measureTable(n)
 }
 
-func (m *Model) measureTable(n int64) int64 {
-	if !m.buckets {
-		return 8 * powerOfTwo(max(n, 4))
+func (m *Model) measureTable(n int64) table {
+	if m.buckets {
+		buckets := powerOfTwo(max((5*n+31)/32, 1))
+		return table{slots: bucket * (buckets + overflowBuckets(n, buckets))}
 	}
-	buckets := powerOfTwo(max((5*n+31)/32, 1))
-	return bucket * (buckets + overflowBuckets(n, buckets))
+	slots := powerOfTwo(max(n, 4))
+	occupied := -float64(slots) * math.Expm1(float64(n)*math.Log1p(-1/float64(slots)))
+	return table{m.pointer * slots, int64(math.Round(float64(2*m.pointer) * (float64(n) - occupied)))}
 }
 
 // overflowBuckets is how many more buckets n elements are expected to need. A
@@ -37,47 +44,37 @@ func overflowBuckets(n, buckets int64) int64 {
 		chance *= odds * float64(n-c+1) / float64(c)
 		expected += chance * float64(max(c-2, 0)/(bucketEntries-1))
 	}
-	return int64(expected*float64(buckets) + 0.5)
+	return int64(math.Round(expected * float64(buckets)))
 }
 
-// links is the chain entries of a dict whose slots point straight at their
-// last element.
-func (m *Model) links(n int64) int64 {
-	if uint64(n) < uint64(len(m.bareTable)) {
-		return m.bareTable[n]
-	}
-	return measureLinks(n)
-}
-
-func measureLinks(n int64) int64 {
-	slots := float64(powerOfTwo(max(n, 4)))
-	occupied := -slots * math.Expm1(float64(n)*math.Log1p(-1/slots))
-	return int64(link*(float64(n)-occupied) + 0.5)
-}
-
-// entries is what a table of n elements spends on chaining them.
-func (m *Model) entries(n int64, bare bool) Size {
+// hashTable sizes a table of n elements in two parts: the table with its
+// header, and what it spends on chaining the elements.
+func (m *Model) hashTable(n int64, bare bool) (fixed, entries Size) {
+	t := m.tableOf(n)
+	fixed = asked(m.table).plus(both(t.slots))
 	switch {
 	case m.buckets:
-		return Size{}
+		return fixed, Size{}
 	case bare:
-		return Size{dictEntry * n, m.links(n)}
+		return fixed, Size{m.dictEntry * n, t.links}
 	}
-	return both(dictEntry * n)
+	return fixed, both(m.dictEntry * n)
 }
 
 // Keyspace is the heap taken by one database's own tables, or by one slot's
 // where m.SlotTables is true.
 func (m *Model) Keyspace(keys, expiring int64) int64 {
-	var heap int64
-	for _, n := range [...]int64{keys, expiring} {
-		if n <= 0 {
-			continue
-		}
-		heap += m.slots(n)
-		if m.bareTables {
-			heap += m.links(n)
-		}
+	const plainSlotTable = 96 // only the table of keys carries a slot's statistics
+	return m.keyTable(keys, m.slotTable) + m.keyTable(expiring, min(m.slotTable, plainSlotTable))
+}
+
+func (m *Model) keyTable(n, header int64) int64 {
+	if n <= 0 {
+		return 0
 	}
-	return heap
+	t := m.tableOf(n)
+	if m.keyPlace == inObject {
+		return header + t.slots + t.links
+	}
+	return header + t.slots
 }

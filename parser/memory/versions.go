@@ -1,24 +1,28 @@
 package memory
 
-// A layout is how one server version arranges its data and counts it.
+// A layout is how one server version arranges its data and counts it. Sizes
+// are those of the server's structs, in bytes.
 type layout struct {
-	product      string
-	major, minor int
-	rdbVersion   int
-	checked      bool // compared with a running server
+	product    string
+	since      version
+	rdbVersion int
+	checked    bool // compared with a running server
+
+	pointer, object, dictEntry int64
 
 	// Keys and strings.
-	keyInObject    bool // the name and the expiry share the value's allocation
-	sharesIntegers bool
+	keyPlace       keyPlace
 	embedding      embedding
 	embedLimit     int64
-	tightHeaders   bool  // a string's header has to fit its length field too
+	sharesIntegers bool
+	tightHeaders   bool  // a string's length field has to span its header too
 	slotLinks      int64 // per key in a cluster
-	slotTables     bool  // a cluster has a keyspace table per slot
+	slotTable      int64 // a cluster slot's own table, where each has one
 
 	// Counting.
-	countsAsked bool // blobs count unrounded
-	keepsTotals bool // collections keep a running total, so nothing is averaged
+	askedBlobs   bool  // packed values count unrounded
+	askedStrings int64 // and so do strings shorter than this
+	keepsTotals  bool  // collections keep a running total, so nothing is averaged
 
 	// Lists.
 	quicklist, quicklistNode int64
@@ -27,9 +31,10 @@ type layout struct {
 	// Tables.
 	table                int64
 	buckets              bool // cache-line buckets in place of chains
-	bareSets, bareTables bool // an element alone in its slot needs no entry
+	bareSets, bareTables bool // the last element of a chain needs no entry
 	joinsFields          bool // a hash's field and value share an allocation
-	hashMetadata         int64
+	tableMetadata        Size // on every set and hash
+	hashMetadata         Size
 	fieldExpiry          int64
 	packedExpiries       int64
 
@@ -39,10 +44,25 @@ type layout struct {
 	memberInNode bool
 
 	// Streams.
-	stream, group, consumer, pending int64
-	measuresTrees                    bool // radix trees count their real bytes
-	tree                             int64
+	stream                   Size
+	group, consumer, pending int64
+	tree                     int64
+	measuresTrees            bool // radix trees count their real bytes
+	indexesPending           bool // a tree lists the groups that await each id
+	countsProducers          bool
 }
+
+// A version is a major, minor and patch number.
+type version [3]int
+
+// A keyPlace is where a key's name is held.
+type keyPlace uint8
+
+const (
+	ownAllocation keyPlace = iota
+	inEntry
+	inObject // with the expiry
+)
 
 // An embedding is a rule for when a string shares its object's allocation.
 type embedding uint8
@@ -54,54 +74,118 @@ const (
 	overPointer                       // the same, with the value in place of the pointer to it
 )
 
-// layouts lists each product's versions from old to new. A version is written
-// as what it changed.
-func layouts() []layout {
-	all := make([]layout, 0, 20)
-	release := func(l *layout, major, minor, rdbVersion int, checked bool) {
-		l.major, l.minor, l.rdbVersion, l.checked = major, minor, rdbVersion, checked
-		all = append(all, *l)
+// history collects each product's layouts from old to new.
+type history []layout
+
+func (h *history) checked(l layout, since version, rdbVersion int) {
+	l.checked = true
+	h.derived(l, since, rdbVersion)
+}
+
+func (h *history) derived(l layout, since version, rdbVersion int) {
+	l.since, l.rdbVersion = since, rdbVersion
+	*h = append(*h, l)
+}
+
+// layouts writes each version as what it changed.
+func layouts() history {
+	h := make(history, 0, 20)
+	l := layout{
+		product: "redis", pointer: 8, object: 16, dictEntry: 24,
+		embedLimit: 44, sharesIntegers: true, askedBlobs: true, askedStrings: 1 << 62,
+		quicklist: 32, quicklistNode: 32, table: 96,
+		sortedSet: both(688), skiplistNode: 24,
+		stream: Size{0, 40}, group: 32, consumer: 24, pending: 24, tree: 24,
 	}
+	h.derived(l, version{3, 2}, 7)
 
-	redis := layout{
-		product: "redis", sharesIntegers: true, embedLimit: 44, countsAsked: true,
-		quicklist: 40, quicklistNode: 32, table: 96, sortedSet: both(688), skiplistNode: 24,
-		stream: 40, group: 32, consumer: 24, pending: 24, tree: 24,
+	l.quicklist = 40
+	l.sortedSet.Usage = 16 - l.table // neither the skiplist's head nor the dict is counted
+	h.derived(l, version{4, 0}, 8)
+
+	l.sortedSet = both(1328) // 64 levels
+	h.derived(l, version{5, 0}, 9)
+
+	l.sortedSet = both(688)
+	h.derived(l, version{6, 0}, 9)
+
+	l.askedStrings = 0
+	h.derived(l, version{6, 0, 9}, 9)
+	h.derived(l, version{6, 2}, 9)
+
+	l.stream = both(40)
+	h.checked(l, version{6, 2, 5}, 9)
+
+	l.askedBlobs, l.slotLinks = false, 16
+	l.quicklistNode, l.table, l.stream, l.group = 40, 56, both(80), 40
+	h.checked(l, version{7, 0}, 10)
+
+	l.packsLists, l.bareSets, l.consumer = true, true, 32
+	h.checked(l, version{7, 2}, 11)
+
+	h.laterRedis(l)
+	h.valkey(l)
+	return h
+}
+
+func (h *history) laterRedis(l layout) {
+	l.slotLinks, l.slotTable = 0, 64
+	l.fieldExpiry, l.packedExpiries = 18, 32
+	h.checked(l, version{7, 4}, 12)
+	h.derived(l, version{8, 0}, 12)
+
+	l.keyPlace, l.embedding, l.embedLimit = inObject, shortKeyAndValue, 41
+	l.sharesIntegers, l.tightHeaders = false, true
+	l.stream, l.pending, l.indexesPending = both(112), 32, true
+	h.derived(l, version{8, 2}, 12)
+
+	l.keepsTotals, l.askedBlobs, l.askedStrings = true, true, 32
+	l.quicklist, l.tableMetadata, l.packedExpiries, l.sortedSet = 48, Size{0, 8}, 24, both(696)
+	l.stream, l.group, l.measuresTrees, l.tree = asked(120), 56, true, 32
+	h.derived(l, version{8, 4}, 12)
+
+	l.slotTable = 2560
+	l.bareTables, l.joinsFields, l.fieldExpiry = true, true, 16
+	l.skiplistNode, l.memberInNode = 16, true
+	l.stream, l.pending = both(160), 64
+	h.checked(l, version{8, 6}, 13)
+
+	l.slotTable, l.group, l.countsProducers = 96, 64, true
+	h.checked(l, version{8, 8}, 14)
+}
+
+func (h *history) valkey(l layout) {
+	l.product = "valkey"
+	h.derived(l, version{7, 2}, 11)
+
+	l.keyPlace, l.tightHeaders, l.slotLinks, l.slotTable = inEntry, true, 0, 64
+	h.derived(l, version{8, 0}, 11)
+
+	l.keyPlace, l.embedding, l.embedLimit, l.sharesIntegers = inObject, smallObject, 64, false
+	l.buckets, l.table, l.slotTable, l.joinsFields = true, 72, 96, true
+	l.measuresTrees, l.tree = true, 32
+	h.derived(l, version{8, 1}, 11)
+
+	l.hashMetadata, l.fieldExpiry = Size{8, 0}, 8
+	h.checked(l, version{9, 0}, 80)
+
+	l.embedding, l.embedLimit = overPointer, 128
+	l.table, l.hashMetadata = 80, Size{8, 16}
+	l.sortedSet, l.skiplistNode, l.memberInNode = Size{544, 656}, 17, true
+	h.checked(l, version{9, 1}, 80)
+}
+
+// narrow gives l the struct sizes of a 32-bit build. They are known only for
+// the versions that keep a key apart from its object.
+func (l *layout) narrow() {
+	l.checked = false
+	if l.keyPlace == inObject {
+		return
 	}
-	release(&redis, 6, 2, 9, true)
-
-	redis.countsAsked, redis.slotLinks = false, 16
-	redis.quicklistNode, redis.table, redis.stream, redis.group = 40, 56, 80, 40
-	release(&redis, 7, 0, 10, true)
-
-	redis.packsLists, redis.bareSets, redis.consumer = true, true, 32
-	release(&redis, 7, 2, 11, true)
-	valkey := redis
-
-	redis.slotLinks, redis.slotTables = 0, true
-	redis.fieldExpiry, redis.packedExpiries = 18, 32
-	release(&redis, 7, 4, 12, true)
-
-	redis.keyInObject, redis.sharesIntegers, redis.tightHeaders = true, false, true
-	redis.embedding, redis.embedLimit = shortKeyAndValue, 41
-	redis.countsAsked, redis.keepsTotals, redis.quicklist = true, true, 48
-	redis.bareTables, redis.joinsFields, redis.fieldExpiry, redis.packedExpiries = true, true, 16, 24
-	redis.sortedSet, redis.skiplistNode, redis.memberInNode = both(696), 16, true
-	redis.stream, redis.group, redis.pending, redis.measuresTrees, redis.tree = 160, 56, 64, true, 32
-	release(&redis, 8, 6, 13, true)
-
-	redis.group = 64
-	release(&redis, 8, 8, 14, true)
-
-	valkey.product, valkey.slotLinks, valkey.slotTables = "valkey", 0, true
-	valkey.keyInObject, valkey.sharesIntegers, valkey.tightHeaders = true, false, true
-	valkey.embedding, valkey.embedLimit = smallObject, 64
-	valkey.buckets, valkey.table, valkey.joinsFields, valkey.hashMetadata, valkey.fieldExpiry = true, 72, true, 8, 8
-	valkey.measuresTrees, valkey.tree = true, 32
-	release(&valkey, 9, 0, 80, true)
-
-	valkey.embedding, valkey.embedLimit, valkey.table = overPointer, 128, 80
-	valkey.sortedSet, valkey.skiplistNode, valkey.memberInNode = Size{544, 656}, 17, true
-	release(&valkey, 9, 1, 80, true)
-	return all
+	l.pointer, l.object, l.dictEntry = 4, 12, 16
+	l.slotLinks /= 2
+	l.quicklist, l.quicklistNode, l.skiplistNode = 20, 20, 16
+	l.table, l.sortedSet = l.table/2, Size{l.sortedSet.Usage / 2, l.sortedSet.Heap / 2}
+	l.stream = Size{max(l.stream.Usage-8, 0), l.stream.Heap - 8}
+	l.group, l.consumer, l.pending = l.group-8, l.consumer-8, 20
 }
