@@ -80,10 +80,18 @@ func (w *walker) members(archive Dump, format archives.Extractor, r io.Reader, w
 		}
 		defer func() { _ = content.Close() }()
 		member := Dump{archive.Name + name, true, file.ModTime(), unwrapped{content, wrapper, outer}}
-		if memberErr = w.unwrap(member, layers+1); memberErr != nil {
-			return fs.SkipAll
+		err = w.unwrap(member, layers+1)
+		switch {
+		case err == nil:
+			return nil
+		case errors.Is(err, errStopped) || outer.failure() != nil:
+			memberErr = err
+		case w.give(member, err):
+			return nil
+		default:
+			memberErr = errStopped
 		}
-		return nil
+		return fs.SkipAll
 	})
 	if memberErr == nil && err != nil {
 		return named(archive.Name, outer.explain(wrapper, err))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/readahead"
 	"github.com/mholt/archives"
 )
 
@@ -31,6 +32,16 @@ type compression struct {
 		matcher
 		archives.Decompressor
 	}
+}
+
+// open decompresses r on a goroutine of its own, a little ahead of the reader.
+func (c compression) open(r io.Reader) (io.ReadCloser, error) {
+	const buffers, size = 8, 256 << 10
+	plain, err := c.format.OpenReader(r)
+	if err != nil {
+		return nil, err
+	}
+	return readahead.NewReadCloserSize(plain, buffers, size)
 }
 
 // compressions stands in for archives.Identify, which also guesses at formats

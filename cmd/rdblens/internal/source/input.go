@@ -6,12 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/bucket"
 	"golang.org/x/term"
 )
 
-// input is an open file or pipe, as it is stored.
+// input is an open file, pipe or object, as it is stored.
 type input struct {
 	ctx      context.Context
 	progress *Progress
@@ -26,6 +28,9 @@ type input struct {
 
 func openInput(ctx context.Context, name string, progress *Progress) (*input, error) {
 	in := &input{ctx: ctx, progress: progress, verify: func() error { return nil }, close: func() {}}
+	if bucket.IsURL(name) {
+		return in, in.useObject(name)
+	}
 	file := os.Stdin
 	if name != "-" {
 		var err error
@@ -39,6 +44,23 @@ func openInput(ctx context.Context, name string, progress *Progress) (*input, er
 		return nil, err
 	}
 	return in, nil
+}
+
+func (in *input) useObject(address string) error {
+	store, key, err := bucket.At(in.ctx, address)
+	if err != nil {
+		return err
+	}
+	if key == "" || strings.HasSuffix(key, "/") {
+		return errors.New("is a prefix; name the dumps under it, or give it to rdblens batch")
+	}
+	object, err := store.Open(in.ctx, key)
+	if err != nil {
+		return err
+	}
+	in.reader, in.readerAt = io.NewSectionReader(object, 0, object.Size), object
+	in.size, in.modified, in.close = object.Size, object.Modified, object.Close
+	return nil
 }
 
 func (in *input) useFile(file *os.File) error {

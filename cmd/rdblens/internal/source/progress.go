@@ -1,11 +1,13 @@
 package source
 
 import (
+	"context"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/cheggaaa/pb/v3"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/bucket"
 	"golang.org/x/term"
 )
 
@@ -31,17 +33,33 @@ type Progress struct {
 func NewProgress(names []string) *Progress {
 	return NewProgressOf(func() (total int64) {
 		for _, name := range names {
-			info, err := os.Stat(name)
-			if name == "-" {
-				info, err = os.Stdin.Stat()
-			}
-			if err != nil || !info.Mode().IsRegular() {
+			size, known := storedSize(name)
+			if !known {
 				return 0
 			}
-			total += info.Size()
+			total += size
 		}
 		return total
 	})
+}
+
+func storedSize(name string) (size int64, known bool) {
+	if bucket.IsURL(name) {
+		store, key, err := bucket.At(context.Background(), name)
+		if err != nil {
+			return 0, false
+		}
+		object, err := store.Stat(context.Background(), key)
+		return object.Size, err == nil
+	}
+	info, err := os.Stat(name)
+	if name == "-" {
+		info, err = os.Stdin.Stat()
+	}
+	if err != nil {
+		return 0, false
+	}
+	return info.Size(), info.Mode().IsRegular()
 }
 
 // NewProgressOf is NewProgress for a number of bytes, 0 if unknown, which is

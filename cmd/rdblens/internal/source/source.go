@@ -27,8 +27,9 @@ type Dump struct {
 // Open yields each dump in the named file, or in standard input for "-". What
 // is no archive counts as a dump whatever it holds: the decoder judges that.
 //
-// A yielded error begins with the name of the file and is the last item. Errors
-// from Dump.Read leave the name to the caller.
+// A yielded error begins with the name of the file or member. After one that
+// concerns a member alone, the rest of the archive follows. Errors from
+// Dump.Read leave the name to the caller.
 func Open(ctx context.Context, name string, progress *Progress) iter.Seq2[Dump, error] {
 	return dumps(ctx, name, progress, true)
 }
@@ -94,7 +95,7 @@ func (w *walker) unwrap(d Dump, layers int) error {
 	}
 	for _, c := range compressions() {
 		if matches(w.ctx, c.format, s.head) {
-			plain, err := c.format.OpenReader(s)
+			plain, err := c.open(s)
 			if err != nil {
 				return named(d.Name, s.explain(c.name, err))
 			}
@@ -105,8 +106,7 @@ func (w *walker) unwrap(d Dump, layers int) error {
 	}
 	switch {
 	case dumpStart().Match(s.head), w.asked && !d.InArchive:
-		w.found++
-		if !w.yield(d, nil) {
+		if !w.give(d, nil) {
 			return errStopped
 		}
 	case s.failure() != nil && (len(s.head) < longestDumpStart || namedLikeDump(d.Name)):
@@ -117,6 +117,12 @@ func (w *walker) unwrap(d Dump, layers int) error {
 		return named(d.Name, errors.New("named like a dump, but does not start like one"))
 	}
 	return nil
+}
+
+// give yields a dump or a member's failure, and reports whether more are wanted.
+func (w *walker) give(d Dump, err error) bool {
+	w.found++
+	return w.yield(d, err)
 }
 
 func named(name string, err error) error {
