@@ -1,0 +1,64 @@
+package parser
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// How an array's element is stored.
+const (
+	arrayString = iota
+	arrayInteger
+	arrayFloat
+	arrayShortString
+)
+
+// array walks L count, L flag, the last index inserted if flagged, and count×(L index, L tag, payload).
+func (d *decoder) array() {
+	elements := d.collection()
+	if d.in.length() != 0 {
+		d.in.length()
+	}
+	for range elements {
+		index := d.in.length()
+		if d.exporting && d.visitor.Index != nil {
+			d.visitor.Index(index)
+		}
+		var allocated int64
+		switch tag := d.in.length(); tag {
+		case arrayString:
+			allocated = d.element(Value)
+		case arrayShortString:
+			d.element(Value)
+		case arrayInteger:
+			d.count(d.integerItem(Value, d.in.signed(8)).size)
+		case arrayFloat:
+			d.arrayFloat(d.in.float64())
+		default:
+			damaged(fmt.Sprintf("an array has an element of unknown kind %d", tag))
+		}
+		if d.measuring {
+			d.model.AddArrayElement(&d.tally, index, allocated)
+		}
+	}
+	if d.measuring {
+		d.sized(d.model.Array(d.head(), &d.tally))
+	}
+}
+
+// arrayFloat takes a float as clients read it: a decimal that always has a fraction.
+func (d *decoder) arrayFloat(v float64) {
+	if !d.measuring {
+		return
+	}
+	decimals := -1
+	if v == math.Trunc(v) {
+		decimals = 1
+	}
+	d.name = strconv.AppendFloat(d.name[:0], v, 'f', decimals, 64)
+	d.count(int64(len(d.name)))
+	if d.exporting {
+		d.exportWhole(Value, d.name)
+	}
+}

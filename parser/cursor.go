@@ -1,0 +1,141 @@
+package parser
+
+import (
+	"encoding/binary"
+	"io"
+	"slices"
+
+	"github.com/rdblens/rdblens/parser/internal/crc64"
+)
+
+// A cursor reads bytes from a buffer, which slides along src if there is one.
+// It fails when they run out. A slice that it returns is valid until the next read.
+type cursor struct {
+	buf   []byte
+	pos   int
+	base  int64     // the offset of buf[0]
+	src   io.Reader // nil when buf is all that there is
+	err   error     // what ended src
+	short error     // the fault for running out
+
+	checksum *uint64      // if set, is kept up to date by settle
+	tee      func([]byte) // if set, is given every byte by settle
+	settled  int          // how much of buf those two have seen
+}
+
+func (c *cursor) offset() int64 { return c.base + int64(c.pos) }
+
+// settle passes on the bytes read since it last ran.
+func (c *cursor) settle() {
+	read := c.buf[c.settled:c.pos]
+	c.settled = c.pos
+	if c.checksum != nil {
+		*c.checksum = crc64.Update(*c.checksum, read)
+	}
+	if c.tee != nil {
+		c.tee(read)
+	}
+}
+
+// moveTo goes on in buf, which may be the buffer in use.
+func (c *cursor) moveTo(buf []byte) {
+	c.settle()
+	c.buf, c.base = append(buf[:0], c.buf[c.pos:]...), c.offset()
+	c.pos, c.settled = 0, 0
+}
+
+// load reads until the buffer holds size bytes or src ends. As it never stops
+// sooner, where blocks are cut does not depend on how src delivers them.
+func (c *cursor) load(size int) {
+	c.buf = slices.Grow(c.buf, max(size-len(c.buf), 0))
+	for len(c.buf) < size && c.err == nil {
+		var n int
+		n, c.err = c.src.Read(c.buf[len(c.buf):size])
+		c.buf = c.buf[:len(c.buf)+n]
+	}
+}
+
+// peek returns the next n bytes, or all that are left if there are fewer.
+func (c *cursor) peek(n int) []byte {
+	if len(c.buf)-c.pos < n && c.src != nil {
+		c.moveTo(c.buf)
+		c.load(max(n, blockSize))
+		if len(c.buf) < n && c.err != io.EOF {
+			c.pos = len(c.buf)
+			fail(c.err)
+		}
+	}
+	return c.buf[c.pos:min(c.pos+n, len(c.buf))]
+}
+
+// need makes n bytes ready.
+func (c *cursor) need(n int) {
+	if len(c.peek(n)) < n {
+		c.pos = len(c.buf)
+		fail(c.short)
+	}
+}
+
+// next returns the next byte and leaves it unread.
+func (c *cursor) next() byte {
+	if c.pos >= len(c.buf) {
+		c.need(1)
+	}
+	return c.buf[c.pos]
+}
+
+func (c *cursor) byte() byte {
+	b := c.next()
+	c.pos++
+	return b
+}
+
+func (c *cursor) take(n int) []byte {
+	if len(c.buf)-c.pos < n {
+		c.need(n)
+	}
+	c.pos += n
+	return c.buf[c.pos-n : c.pos]
+}
+
+func (c *cursor) skip(n int64) {
+	if n > int64(len(c.buf)-c.pos) {
+		n = c.skipBuffers(n)
+	}
+	c.pos += int(n)
+}
+
+// skipBuffers skips all of n bytes but those that it leaves in the buffer, and counts them.
+func (c *cursor) skipBuffers(n int64) int64 {
+	for n > int64(len(c.buf)-c.pos) {
+		n -= int64(len(c.buf) - c.pos)
+		c.pos = len(c.buf)
+		c.need(1)
+	}
+	return n
+}
+
+// Read lets a string too long to hold be the source of another cursor.
+func (c *cursor) Read(p []byte) (int, error) {
+	c.next()
+	n := copy(p, c.buf[c.pos:])
+	c.pos += n
+	return n, nil
+}
+
+func (c *cursor) uint16() uint16 { return binary.LittleEndian.Uint16(c.take(2)) }
+func (c *cursor) uint32() uint32 { return binary.LittleEndian.Uint32(c.take(4)) }
+func (c *cursor) uint64() uint64 { return binary.LittleEndian.Uint64(c.take(8)) }
+
+// signed reads a little-endian integer of 1, 2, 3, 4 or 8 bytes.
+func (c *cursor) signed(width int) int64 {
+	var word [8]byte
+	if len(c.buf)-c.pos >= len(word) {
+		word = [8]byte(c.buf[c.pos:])
+		c.pos += width
+	} else {
+		copy(word[:], c.take(width))
+	}
+	unused := uint(64-8*width) & 63
+	return int64(binary.LittleEndian.Uint64(word[:])<<unused) >> unused
+}

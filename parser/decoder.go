@@ -1,0 +1,137 @@
+package parser
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/rdblens/rdblens/parser/internal/lzf"
+	"github.com/rdblens/rdblens/parser/memory"
+)
+
+// A decoder walks records. One goroutine uses it at a time.
+type decoder struct {
+	in      cursor
+	entry   Entry // gathers the opcodes that precede a key, and then the key
+	reader  *Reader
+	dialect *dialect
+	model   *memory.Model
+	visitor Visitor
+
+	splitting bool // only the ends of records are sought
+	measuring bool // the current value is sized and validated
+	exporting bool // its elements go to the visitor
+
+	lastKey []byte
+	keys    [2][]byte // for names that cannot be borrowed; two, so that lastKey stays whole
+
+	blob     cursor // within the string opened last
+	pack     pack
+	inflated lzf.Buffer
+	inflater lzf.Reader
+	window   []byte // blob's buffer for a string too long to hold
+	digits   [24]byte
+	name     []byte
+	tally    memory.Tally
+	stream   streamScratch
+	modules  map[uint64]string
+}
+
+// errNotAlone stops the search for a block's end at a record that changes the Reader.
+var errNotAlone = errors.New("record must be decoded alone")
+
+// alone makes sure that no other record is being decoded.
+func (d *decoder) alone() {
+	if d.splitting {
+		fail(errNotAlone)
+	}
+}
+
+// step walks one record. If it fails, what entry has gathered is unchanged.
+func (d *decoder) step() {
+	code := d.in.byte()
+	if layout := &d.dialect.layouts[code]; layout.walk != nil {
+		d.record(code, layout)
+	} else if opcode := d.dialect.opcodes[code]; opcode != nil {
+		opcode(d)
+	} else {
+		d.in.pos--
+		d.unknown(code)
+	}
+}
+
+func (d *decoder) unknown(code byte) {
+	cause := fmt.Sprintf("unknown type or opcode %d", code)
+	if version := d.reader.Header.Version; version > d.dialect.newest {
+		fail(fmt.Errorf("%s; RDB version %d is newer than any known, so try a newer rdblens", cause, version))
+	}
+	damaged(cause)
+}
+
+func (d *decoder) record(code byte, layout *layout) {
+	e := &d.entry
+	if d.splitting {
+		d.in.skipString()
+		layout.walk(d)
+		e.Expires, e.ExpiryMs, e.Idle, e.LFU = false, 0, -1, -1
+		return
+	}
+	e.Key, e.RDBType, e.Type, e.Encoding = d.key(), code, layout.typ, layout.encoding
+	want := Measures
+	if d.visitor.Key != nil {
+		want = d.visitor.Key(e)
+	}
+	d.measuring, d.exporting = want != Nothing, want == Elements
+	if want == Bytes {
+		d.teeTo(d.visitor.Raw)
+	}
+	start := d.in.offset()
+	layout.walk(d)
+	e.Serialized = d.in.offset() - start
+	if want == Bytes {
+		d.teeTo(nil)
+	}
+	if want != Nothing && d.visitor.Entry != nil {
+		d.visitor.Entry(e)
+	}
+	d.lastKey = e.Key
+	d.resume(&Entry{Database: e.Database, Idle: -1, LFU: -1})
+}
+
+// resume starts an entry with what opcodes have said of it.
+func (d *decoder) resume(from *Entry) {
+	d.entry = Entry{Database: from.Database, Expires: from.Expires, ExpiryMs: from.ExpiryMs, Idle: from.Idle, LFU: from.LFU}
+}
+
+func (d *decoder) teeTo(tee func([]byte)) {
+	d.in.settle()
+	d.in.tee = tee
+}
+
+// key reads a key's name, which is never nil.
+func (d *decoder) key() []byte {
+	s := d.in.stringHead()
+	if s.form == plain && d.in.src == nil {
+		return d.in.take(int(s.size))
+	}
+	if d.keys[1] == nil {
+		d.keys[1] = []byte{}
+	}
+	d.keys[0], d.keys[1] = d.appendString(d.keys[1][:0], s), d.keys[0]
+	return d.keys[0]
+}
+
+// head is the current key as the model needs it.
+func (d *decoder) head() memory.Key {
+	return memory.Key{Len: int64(len(d.entry.Key)), Expires: d.entry.Expires}
+}
+
+func (d *decoder) sized(size memory.Size) { d.entry.Size, d.entry.Heap = size.Usage, size.Heap }
+
+// collection reads the count of a value whose elements follow one by one.
+func (d *decoder) collection() int64 {
+	if d.measuring {
+		d.tally.Reset()
+	}
+	d.entry.Elements = d.in.size()
+	return d.entry.Elements
+}

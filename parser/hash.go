@@ -1,0 +1,117 @@
+package parser
+
+import "fmt"
+
+const noExpiry = -1
+
+// fields walks n×(S field, S value). before or after reads a field's expiry,
+// where the layout has one on that side of the pair.
+func (d *decoder) fields(before, after func() int64) {
+	for range d.collection() {
+		expiry := int64(noExpiry)
+		if before != nil {
+			expiry = before()
+		}
+		field, value := d.tableElement(Field), d.tableElement(Value)
+		if after != nil {
+			expiry = after()
+		}
+		switch {
+		case !d.measuring:
+		case expiry == noExpiry:
+			d.model.AddHashField(&d.tally, field, value)
+		default:
+			d.model.AddExpiringField(&d.tally, field, value, expiry)
+			d.fieldExpires(expiry)
+		}
+	}
+	if d.measuring {
+		d.sized(d.model.Hash(d.head(), &d.tally))
+	}
+}
+
+func (d *decoder) hash() { d.fields(nil, nil) }
+
+// hashWithRelativeTTLs walks T base, then fields that expire at base+L-1.
+func (d *decoder) hashWithRelativeTTLs() { d.fieldsExpiringFrom(d.in.signed(8) - 1) }
+
+// hashWithAbsoluteTTLs walks the layout of Redis 7.4's release candidates.
+func (d *decoder) hashWithAbsoluteTTLs() { d.fieldsExpiringFrom(0) }
+
+func (d *decoder) fieldsExpiringFrom(origin int64) {
+	d.fields(func() int64 {
+		if delay := int64(d.in.length()); delay != 0 {
+			return origin + delay
+		}
+		return noExpiry
+	}, nil)
+}
+
+// hashWithTrailingTTLs walks Valkey's n×(S field, S value, T).
+func (d *decoder) hashWithTrailingTTLs() {
+	d.fields(nil, func() int64 { return d.in.signed(8) })
+}
+
+// hintedListpackWithTTLs walks a T that may be stale, then the listpack.
+func (d *decoder) hintedListpackWithTTLs() {
+	d.in.skip(8)
+	d.listpackWithTTLs()
+}
+
+func (d *decoder) listpackWithTTLs() {
+	if d.openPack(Listpack) {
+		d.entry.Elements = d.tuples(Field, Value, fieldExpiry)
+		d.sized(d.model.PackedHashWithTTLs(d.head(), d.pack.size))
+	}
+}
+
+func (d *decoder) packedExpiry(it item) {
+	if !it.integer {
+		damaged("a field's expiry is not a number")
+	}
+	if it.value != 0 {
+		d.fieldExpires(it.value)
+	}
+}
+
+func (d *decoder) fieldExpires(unixMs int64) {
+	if unixMs < 0 {
+		damaged(fmt.Sprintf("a field's expiry of %d is impossible", unixMs))
+	}
+	d.entry.FieldTTLs++
+	if d.exporting && d.visitor.FieldExpiry != nil {
+		d.visitor.FieldExpiry(unixMs)
+	}
+}
+
+// zipmap walks an S that holds a count, then for each field: length, name,
+// length, a count of unused bytes, value, those bytes.
+func (d *decoder) zipmap() {
+	const long = 254 // as a count, unknown; as a length, four more bytes hold it
+	c, size := d.openBlob()
+	if c == nil {
+		return
+	}
+	length := func() int64 {
+		n := int64(c.byte())
+		if n == long {
+			n = int64(c.uint32())
+		} else if n == packEnd {
+			damaged("a zipmap ends in the middle of a pair")
+		}
+		d.count(n)
+		return n
+	}
+	declared, e := int64(c.byte()), &d.entry
+	for ; c.next() != packEnd; e.Elements++ {
+		d.content(c, Field, length())
+		value, unused := length(), c.byte()
+		d.content(c, Value, value)
+		c.skip(int64(unused))
+	}
+	d.closeBlob(size)
+	if declared < long && declared != e.Elements {
+		damaged(fmt.Sprintf("a zipmap of %d fields says that it has %d", e.Elements, declared))
+	}
+	d.sized(d.model.Packed(d.head(), size))
+}

@@ -1,0 +1,131 @@
+package parser
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rdblens/rdblens/parser/memory"
+)
+
+// A Header is what a dump says before its first key.
+type Header struct {
+	Version       int       // of the RDB format
+	Server        string    // redis, valkey, keydb or dragonfly
+	ServerVersion string    // such as "7.2.11"; empty if not stated
+	Bits          int       // 32 or 64
+	Created       time.Time // in UTC; zero if not stated
+	UsedMemory    int64     // the server's whole heap; 0 if not stated
+	Cluster       bool      // dumps before Redis 7.4 and Valkey 8 never show it
+	AOF           bool      // the dump is the start of an append-only file, and lacks its later writes
+	LRU, LFU      bool      // keys have idle times; keys have frequency counters
+	Empty         bool      // there is no key
+}
+
+// Origin describes the server for memory.For.
+func (h Header) Origin() memory.Server {
+	return memory.Server{
+		Name: h.Server, Version: h.ServerVersion, RDBVersion: h.Version,
+		Bits: h.Bits, Cluster: h.Cluster, Evicts: h.LRU || h.LFU,
+	}
+}
+
+const magicSize = 9
+
+// parseMagic reads the first bytes of a dump.
+func parseMagic(magic []byte) (server string, version int, ok bool) {
+	for _, name := range []string{"REDIS", "VALKEY"} {
+		digits, found := strings.CutPrefix(string(magic), name)
+		if n, err := strconv.ParseUint(digits, 10, 16); found && err == nil && n > 0 && len(magic) == magicSize {
+			return strings.ToLower(name), int(n), true
+		}
+	}
+	return "", 0, false
+}
+
+// header reads the magic and every record that comes before the first key.
+func (d *decoder) header() {
+	r := d.reader
+	d.leadIn()
+	server, version, ok := parseMagic(d.in.peek(magicSize))
+	if !ok {
+		fail(notADump(string(d.in.peek(magicSize))))
+	}
+	r.Header = Header{Version: version, Server: server, Bits: 64}
+	d.in.settle()
+	d.in.checksum = &r.checksum
+	d.in.skip(magicSize)
+	if d.dialect = redisDialect(); server == "valkey" {
+		d.dialect = valkeyDialect()
+	}
+	for !r.ended && d.dialect.layouts[d.in.next()].walk == nil {
+		d.step()
+	}
+	r.Header.LRU, r.Header.LFU, r.Header.Empty = d.entry.Idle >= 0, d.entry.LFU >= 0, r.ended
+}
+
+func notADump(start string) error {
+	switch {
+	case start == "":
+		return errors.New("the input is empty; give a dump, as SAVE or redis-cli --rdb writes it")
+	case startsCommands(start):
+		return errors.New("this is an append-only file with no snapshot in it; give its base.rdb, or take a dump with BGSAVE")
+	case strings.HasPrefix(start, "file "):
+		return errors.New("this is the manifest of an append-only file; give the base.rdb that it names")
+	case len(start) < magicSize && (strings.HasPrefix("REDIS0000", start[:min(len(start), 7)]) ||
+		strings.HasPrefix("VALKEY000", start[:min(len(start), 7)])):
+		return errTruncated
+	}
+	return errors.New("this is not a dump, as it does not begin with REDIS or VALKEY and a version; give a file that SAVE or redis-cli --rdb wrote")
+}
+
+// aux reads S name, S value. Those among or after the keys are skipped.
+func (d *decoder) aux() {
+	if d.reader.opened {
+		d.in.skipString()
+		d.in.skipString()
+		return
+	}
+	name, value := d.auxText(), d.auxText()
+	number, _ := strconv.ParseInt(value, 10, 64)
+	switch h := &d.reader.Header; name {
+	case "redis-ver":
+		if h.ServerVersion == "" {
+			h.ServerVersion = value
+		}
+	case "valkey-ver":
+		h.Server, h.ServerVersion = "valkey", value
+	case "redis-bits":
+		if number == 32 {
+			h.Bits = 32
+		}
+	case "ctime":
+		const year9999 = 253370764800
+		if number > 0 && number < year9999 {
+			h.Created = time.Unix(number, 0).UTC()
+		}
+	case "used-mem":
+		h.UsedMemory = max(number, 0)
+	case "aof-preamble", "aof-base":
+		h.AOF = number == 1
+	case "slot-info", "cluster-asm-task":
+		h.Cluster = true
+	}
+}
+
+// auxText reads a short word of printable ASCII, and any other string as empty,
+// so that a Header is safe to show.
+func (d *decoder) auxText() string {
+	const longest = 64
+	s := d.in.stringHead()
+	if s.size > longest {
+		d.in.skip(s.stored)
+		return ""
+	}
+	text := string(d.open(s).buf)
+	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return ""
+	}
+	return text
+}

@@ -1,0 +1,111 @@
+package parser
+
+import (
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/rdblens/rdblens/parser/memory"
+)
+
+// A Reader decodes one dump, once.
+type Reader struct {
+	Header Header
+	// Model sizes the keys. It is that of the server in Header unless replaced before reading.
+	Model *memory.Model
+	// Workers is the most goroutines that decode. Zero means enough for every core.
+	Workers int
+
+	lead          *decoder // holds the place in the input; nil once reading has begun
+	frame         frame
+	checksum      uint64
+	opened        bool // Header is complete
+	ended         bool
+	commands      bool
+	functions     [][]byte
+	functionBytes int64
+}
+
+// NewReader reads src up to its first key. Errors from a dump are of type *Error.
+func NewReader(src io.Reader) (*Reader, error) {
+	r := &Reader{}
+	r.lead = &decoder{reader: r, in: cursor{src: src, short: errTruncated}, entry: Entry{Idle: -1, LFU: -1}}
+	if err := attempt(r.lead.header); err != nil {
+		return nil, &Error{Offset: r.lead.in.offset(), Err: err}
+	}
+	r.opened, r.lead.splitting = true, true
+	r.Model = memory.For(r.Header.Origin())
+	return r, nil
+}
+
+// Functions returns the source of each function library, once the dump has been read.
+func (r *Reader) Functions() [][]byte { return r.functions }
+
+// LacksLaterWrites reports, once the dump has been read, whether it is only the
+// snapshot of an append-only file, or was followed by commands.
+func (r *Reader) LacksLaterWrites() bool { return r.Header.AOF || r.commands }
+
+var errLoopLeft = errors.New("loop left")
+
+// Entries yields each key in file order, and then an error if there is one. The
+// checksum comes last, so the dump is known to be whole only when the loop ends
+// without one.
+func (r *Reader) Entries() iter.Seq2[*Entry, error] {
+	return func(yield func(*Entry, error) bool) {
+		// The loop's body must run on its own goroutine, so workers lend it their blocks.
+		blocks, returned := make(chan []Entry), make(chan struct{})
+		var err error
+		go func() {
+			defer close(blocks)
+			err = r.Scan(func(flush func()) Visitor {
+				return lender(flush, func(block []Entry) error {
+					blocks <- block
+					if _, more := <-returned; !more {
+						return errLoopLeft
+					}
+					return nil
+				})
+			})
+		}()
+		defer func() {
+			close(returned)
+			for range blocks { // src must be left alone once the loop has ended
+			}
+		}()
+		for block := range blocks {
+			for i := range block {
+				if !yield(&block[i], nil) {
+					return
+				}
+			}
+			returned <- struct{}{}
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// lender is a Visitor that gathers entries and lends them out in order.
+func lender(flush func(), lend func([]Entry) error) Visitor {
+	const mostEntries = 16 << 10
+	var (
+		block []Entry
+		names []byte
+	)
+	return Visitor{
+		Entry: func(e *Entry) {
+			names = append(names, e.Key...)
+			block = append(block, *e)
+			block[len(block)-1].Key = names[len(names)-len(e.Key) : len(names) : len(names)]
+			if len(block) == mostEntries || len(names) > largeBlockSize {
+				flush()
+			}
+		},
+		Flush: func() error {
+			err := lend(block)
+			block, names = block[:0], names[:0]
+			return err
+		},
+	}
+}

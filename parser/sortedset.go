@@ -1,0 +1,56 @@
+package parser
+
+import (
+	"errors"
+	"math"
+	"strconv"
+)
+
+// skiplist returns the walk of n×(S member, score).
+func skiplist(readScore func(*cursor) float64) func(*decoder) {
+	return func(d *decoder) {
+		for range d.collection() {
+			n := d.tableElement(Member)
+			if score := readScore(&d.in); d.measuring {
+				d.model.AddSortedSetMember(&d.tally, n)
+				d.exportScore(score, false)
+			}
+		}
+		if d.measuring {
+			d.sized(d.model.SortedSet(d.head(), &d.tally))
+		}
+	}
+}
+
+func (c *cursor) float64() float64 { return math.Float64frombits(c.uint64()) }
+
+// textScore reads a score as servers before Redis 4 wrote it.
+func (c *cursor) textScore() float64 {
+	switch n := c.byte(); n {
+	case 253:
+		return math.NaN()
+	case 254:
+		return math.Inf(1)
+	case 255:
+		return math.Inf(-1)
+	default:
+		return parseScore(c.take(int(n)))
+	}
+}
+
+func parseScore(text []byte) float64 {
+	score, err := strconv.ParseFloat(string(text), 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		return math.NaN()
+	}
+	return score
+}
+
+func (d *decoder) exportScore(score float64, integer bool) {
+	if math.IsNaN(score) {
+		damaged("a sorted set has a score that is not a number")
+	}
+	if d.exporting && d.visitor.Score != nil {
+		d.visitor.Score(score, integer)
+	}
+}

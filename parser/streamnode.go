@@ -1,0 +1,100 @@
+package parser
+
+// The flags of a stream entry.
+const (
+	entryDeleted      = 1
+	entrySharesFields = 2
+)
+
+// streamNodes walks n×(S id, S listpack).
+func (d *decoder) streamNodes() {
+	var previous StreamID
+	for i := range d.in.size() {
+		s := d.in.stringHead()
+		if s.size != streamIDSize {
+			damaged("a stream node's id is not 16 bytes long")
+		}
+		base := d.open(s).streamID()
+		if i > 0 && base == previous {
+			damaged("a stream has the same node twice")
+		}
+		if previous = base; d.openPack(Listpack) {
+			d.streamNode(base)
+			d.stream.AddNode(base, d.pack.size)
+		}
+	}
+}
+
+// streamNode walks a listpack of: live count, deleted count, shared field names, 0, entries.
+func (d *decoder) streamNode(base StreamID) {
+	live, deleted, shared := d.listpackInteger(), d.listpackInteger(), d.listpackInteger()
+	d.stream.shared, d.stream.ends = d.stream.shared[:0], append(d.stream.ends[:0], 0)
+	var sharedLargest, sharedBytes int64
+	for range shared {
+		n := d.listpackItem(sharedField).size
+		sharedLargest, sharedBytes = max(sharedLargest, n), sharedBytes+n
+	}
+	if shared < 0 || d.listpackInteger() != 0 {
+		damaged("a stream node's field names do not end where they should")
+	}
+	for d.blob.next() != packEnd {
+		switch flags := d.streamEntry(base, shared); {
+		case flags&entryDeleted != 0:
+			deleted--
+		case flags&entrySharesFields != 0:
+			d.entry.Largest = max(d.entry.Largest, sharedLargest)
+			d.entry.DataBytes += sharedBytes
+			fallthrough
+		default:
+			live--
+		}
+	}
+	if live != 0 || deleted != 0 {
+		damaged("a stream node miscounts its entries")
+	}
+	d.closePack()
+}
+
+// streamEntry walks: flags, the id less base, values or counted pairs, the number of those items.
+func (d *decoder) streamEntry(base StreamID, shared int64) (flags int64) {
+	start := d.pack.items
+	flags = d.listpackInteger()
+	id := StreamID{Ms: base.Ms + uint64(d.listpackInteger()), Seq: base.Seq + uint64(d.listpackInteger())}
+	live, shares := flags&entryDeleted == 0, flags&entrySharesFields != 0
+	fields := shared
+	if !shares {
+		fields = d.listpackInteger()
+	}
+	if live && d.exporting && d.visitor.StreamEntry != nil {
+		d.visitor.StreamEntry(id, fields)
+	}
+	for i := range fields {
+		if !shares {
+			d.streamItem(Field, live)
+		} else if live && d.exporting {
+			name := d.stream.shared[d.stream.ends[i]:d.stream.ends[i+1]]
+			d.exportText(&cursor{buf: name}, Field, int64(len(name)))
+		}
+		d.streamItem(Value, live)
+	}
+	if items := d.pack.items - start; fields < 0 || d.listpackInteger() != items {
+		damaged("a stream entry miscounts its fields")
+	}
+	return flags
+}
+
+func (d *decoder) streamItem(role Role, live bool) {
+	if live {
+		d.count(d.listpackItem(role).size)
+	} else {
+		d.listpackItem(unseen)
+	}
+}
+
+// share keeps a piece of a shared field name for the entries that follow.
+func (s *streamScratch) share(p Piece) {
+	s.shared = append(s.shared, p.Bytes...)
+	if p.Last() {
+		s.ends = append(s.ends, len(s.shared))
+	}
+}

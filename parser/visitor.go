@@ -1,0 +1,92 @@
+package parser
+
+import "github.com/rdblens/rdblens/parser/memory"
+
+// A Visitor receives the keys of the blocks that one worker decodes. Any of its
+// functions may be nil. What they are given is borrowed until they return.
+type Visitor struct {
+	// Key sees a key before its value, and says how much of the value is
+	// wanted. Without it, every key is measured.
+	Key func(*Entry) Want
+	// Entry sees a key after its value, unless nothing was wanted.
+	Entry func(*Entry)
+	// Flush follows each block. Of all the visitors' Flush calls one runs at a
+	// time, in file order. Its error ends the scan.
+	Flush func() error
+
+	// These see the parts of a value whose Elements are wanted.
+	Text        func(Piece)
+	Score       func(score float64, integer bool) // after its member; integer if stored as one
+	FieldExpiry func(unixMs int64)                // after a field and its value, if it has one
+	Index       func(uint64)                      // before an array's element
+	StreamEntry func(id StreamID, fields int64)   // before its fields and values
+	Group       func(Group)                       // after a stream's entries
+	Consumer    func(Consumer)                    // after its group
+
+	// Raw sees, in pieces, the stored form of a value whose Bytes are wanted.
+	Raw func([]byte)
+}
+
+// Want is how much of a value a visitor needs.
+type Want uint8
+
+// What can be wanted. Elements and Bytes include Measures.
+const (
+	Nothing Want = iota
+	Measures
+	Elements
+	Bytes
+)
+
+// MaxPiece is the most bytes in a Piece. A string no longer than this comes whole.
+const MaxPiece = 1 << 20
+
+// A Piece is all or part of a string within a value. Integers come as their digits.
+type Piece struct {
+	Role   Role
+	Bytes  []byte
+	Offset int64 // of Bytes within the string
+	Size   int64 // of the whole string
+}
+
+// First reports whether p begins its string.
+func (p Piece) First() bool { return p.Offset == 0 }
+
+// Last reports whether p ends its string.
+func (p Piece) Last() bool { return p.Offset+int64(len(p.Bytes)) == p.Size }
+
+// Role is what a string is to its value.
+type Role uint8
+
+// The roles.
+const (
+	Value  Role = iota // a string's content, a list's or array's item, or what a field holds
+	Field              // of a hash or a stream entry
+	Member             // of a set or a sorted set
+
+	// The rest never reach a visitor as text.
+	score
+	fieldExpiry
+	sharedField // a name that a stream node stores once for its entries
+	unseen
+)
+
+// StreamID is the id of a stream entry.
+type StreamID = memory.ID
+
+// A Group is a stream's consumer group.
+type Group struct {
+	Name          []byte
+	LastDelivered StreamID
+	EntriesRead   int64 // -1 if unknown
+	EntriesAdded  int64 // to the stream, ever; -1 if unknown
+	Pending       int64
+	OldestPending StreamID // if any are pending
+}
+
+// A Consumer is a member of a consumer group.
+type Consumer struct {
+	Name    []byte
+	SeenMs  int64 // Unix time of its last attempt to read
+	Pending int64
+}

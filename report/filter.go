@@ -1,0 +1,137 @@
+package report
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/rdblens/rdblens/parser"
+)
+
+// A Filter passes the keys that meet all of its conditions. Within a list, one
+// match is enough. The zero value and nil pass every key.
+type Filter struct {
+	Databases []int64
+	Types     []parser.Type
+	Match     []Glob
+	Exclude   []Glob
+	Regex     []*Regex
+	NotRegex  []*Regex
+
+	MinSize     int64
+	MinElements int64
+	Big         *Big
+
+	// These are judged at the dump's own time.
+	Expiry  ExpiryState
+	MinIdle time.Duration
+}
+
+// ExpiryState is a condition on a key's TTL.
+type ExpiryState uint8
+
+// The conditions.
+const (
+	AllKeys ExpiryState = iota
+	NoExpiry
+	AnyExpiry
+	Expired
+)
+
+// Big holds the limits above which a key is big.
+type Big struct {
+	String   int64 // bytes in a string
+	Elements int64 // of a collection
+	Size     int64 // of any key in memory
+}
+
+// DefaultBig returns the usual limits.
+func DefaultBig() Big { return Big{String: 10 << 10, Elements: 5000, Size: 10 << 20} }
+
+// Holds reports whether e is big.
+func (b Big) Holds(e *parser.Entry) bool {
+	if e.Type == parser.String {
+		return e.Elements > b.String || e.Size > b.Size
+	}
+	return e.Elements > b.Elements || e.Size > b.Size
+}
+
+// Check returns an error if a dump lacks what f needs to judge its keys.
+func (f *Filter) Check(h parser.Header) error {
+	switch {
+	case f == nil || h.Empty:
+	case f.Expiry == Expired && h.Created.IsZero():
+		return errors.New("the dump does not say when it was saved, so no key can be judged expired; compare the expiry column yourself")
+	case f.MinIdle > 0 && !h.LRU:
+		return errors.New("the dump has no idle times; a server records them when its maxmemory-policy is allkeys-lru or volatile-lru")
+	}
+	return nil
+}
+
+// Apply returns a visitor that shows v only the keys that pass. Conditions on
+// size are met by Entry alone, as a value's elements have been seen by then.
+func (f *Filter) Apply(h parser.Header, v parser.Visitor) parser.Visitor {
+	if f == nil {
+		return v
+	}
+	if tests, key := f.keyTests(h), v.Key; len(tests) > 0 {
+		v.Key = func(e *parser.Entry) parser.Want {
+			for _, passes := range tests {
+				if !passes(e) {
+					return parser.Nothing
+				}
+			}
+			if key == nil {
+				return parser.Measures
+			}
+			return key(e)
+		}
+	}
+	if entry := v.Entry; f.MinSize > 0 || f.MinElements > 0 || f.Big != nil {
+		v.Entry = func(e *parser.Entry) {
+			if e.Size >= f.MinSize && e.Elements >= f.MinElements && (f.Big == nil || f.Big.Holds(e)) {
+				entry(e)
+			}
+		}
+	}
+	return v
+}
+
+// keyTests returns the conditions that can be judged before a value, cheapest first.
+func (f *Filter) keyTests(h parser.Header) (tests []func(*parser.Entry) bool) {
+	when := func(given bool, test func(*parser.Entry) bool) {
+		if given {
+			tests = append(tests, test)
+		}
+	}
+	savedMs := h.Created.UnixMilli()
+	when(len(f.Databases) > 0, func(e *parser.Entry) bool { return slices.Contains(f.Databases, e.Database) })
+	when(len(f.Types) > 0, func(e *parser.Entry) bool { return slices.Contains(f.Types, e.Type) })
+	when(f.Expiry == NoExpiry, func(e *parser.Entry) bool { return !e.Expires })
+	when(f.Expiry == AnyExpiry, func(e *parser.Entry) bool { return e.Expires })
+	when(f.Expiry == Expired, func(e *parser.Entry) bool { return e.Expires && e.ExpiryMs < savedMs })
+	when(f.MinIdle > 0, func(e *parser.Entry) bool { return float64(e.Idle) >= f.MinIdle.Seconds() })
+
+	globMatcher := func(g Glob) func([]byte) bool { return g.Match }
+	when(len(f.Match) > 0, matching(f.Match, globMatcher, true))
+	when(len(f.Exclude) > 0, matching(f.Exclude, globMatcher, false))
+	when(len(f.Regex) > 0, matching(f.Regex, (*Regex).Matcher, true))
+	when(len(f.NotRegex) > 0, matching(f.NotRegex, (*Regex).Matcher, false))
+	return tests
+}
+
+// matching returns a test that some pattern matches a key or, if wanted is false, that none does.
+func matching[P Glob | *Regex](patterns []P, matcher func(P) func([]byte) bool, wanted bool) func(*parser.Entry) bool {
+	matchers := make([]func([]byte) bool, len(patterns))
+	for i, p := range patterns {
+		matchers[i] = matcher(p)
+	}
+	return func(e *parser.Entry) bool {
+		for _, matches := range matchers {
+			if matches(e.Key) {
+				return wanted
+			}
+		}
+		return !wanted
+	}
+}

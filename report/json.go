@@ -1,0 +1,35 @@
+package report
+
+import "io"
+
+// NewJSON returns a Writer of one array, with an object on each line. The array
+// is closed only by Close, so the rows of a broken dump do not parse.
+func NewJSON(w io.Writer, columns []Column) Writer {
+	s := jsonSyntax(columns, ",\n{")
+	s.start, s.separator, s.rowEnd, s.end = "[", ",", "}", "\n]\n"
+	return &textWriter{w: w, syntax: s}
+}
+
+// NewJSONLines returns a Writer of one object per line.
+func NewJSONLines(w io.Writer, columns []Column) Writer {
+	s := jsonSyntax(columns, "{")
+	s.rowEnd = "}\n"
+	return &textWriter{w: w, syntax: s}
+}
+
+func jsonSyntax(columns []Column, rowStart string) syntax {
+	s := syntax{null: newSnippet("null"), quotesTimes: true, appendText: appendJSONText}
+	before := rowStart
+	for _, c := range columns {
+		s.fields = append(s.fields, field{column: c, before: newSnippet(before + `"` + c.Name() + `":`)})
+		before = ","
+	}
+	return s
+}
+
+func appendJSONText(dst, text []byte) []byte {
+	if isPlain(text) {
+		return append(append(append(dst, '"'), text...), '"')
+	}
+	return quote(AppendKey(dst, text), len(dst), '\\')
+}
