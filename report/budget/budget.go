@@ -1,0 +1,158 @@
+// Package budget judges a summary against limits.
+//
+// A summary lists only its larger keys and patterns. A limit holds only where
+// the summary proves that it does: what cannot be told counts as a breach.
+package budget
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rdblens/rdblens/report/summary"
+	"github.com/rdblens/rdblens/report/text"
+)
+
+// Limits is a set of budgets. A figure equal to its limit is within it, and a
+// zero field sets no limit.
+type Limits struct {
+	// Total and KeySize are in size_in_bytes.
+	Total, KeySize int64
+	// KeyElements holds for every type but strings.
+	KeyElements   int64
+	PatternSizes  []PatternSize
+	PatternGrowth *Growth
+	// Age is how long ago a snapshot may have been taken.
+	Age time.Duration
+}
+
+// Kind names a sort of budget.
+type Kind string
+
+// The kinds of budget.
+const (
+	TotalSize     Kind = "total_size"
+	KeySize       Kind = "key_size"
+	KeyElements   Kind = "key_elements"
+	PatternBytes  Kind = "pattern_size"
+	PatternGrowth Kind = "pattern_growth"
+	Age           Kind = "age"
+)
+
+// Breach is one thing that is over its budget.
+type Breach struct {
+	Kind Kind
+	// Message is one line that names the thing, its figure and the limit.
+	Message string
+}
+
+func (b Breach) String() string { return b.Message }
+
+// Kinds lists the kinds of budget that are set.
+func (l Limits) Kinds() []Kind {
+	var kinds []Kind
+	for _, b := range []struct {
+		kind Kind
+		set  bool
+	}{
+		{TotalSize, l.Total > 0}, {KeySize, l.KeySize > 0}, {KeyElements, l.KeyElements > 0},
+		{PatternBytes, len(l.PatternSizes) > 0}, {PatternGrowth, l.PatternGrowth != nil}, {Age, l.Age > 0},
+	} {
+		if b.set {
+			kinds = append(kinds, b.kind)
+		}
+	}
+	return kinds
+}
+
+// Check returns every breach in s at the time now. Growth is measured from
+// earlier, and is not judged if that is nil.
+func (l Limits) Check(s, earlier *summary.Summary, now time.Time) []Breach {
+	j := judge{Summary: s}
+	if l.Total > 0 && s.Size > l.Total {
+		j.breach(TotalSize, "the keys take %s", over(s.Size, l.Total))
+	}
+	if l.KeySize > 0 {
+		j.keySize(l.KeySize)
+	}
+	if l.KeyElements > 0 {
+		j.keyElements(l.KeyElements)
+	}
+	for _, limit := range l.PatternSizes {
+		j.patternSize(limit, l.PatternSizes)
+	}
+	if l.PatternGrowth != nil && earlier != nil {
+		j.patternGrowth(*l.PatternGrowth, earlier)
+	}
+	if l.Age > 0 {
+		j.age(l.Age, now)
+	}
+	return j.breaches
+}
+
+type judge struct {
+	*summary.Summary
+	breaches []Breach
+}
+
+func (j *judge) breach(kind Kind, format string, args ...any) {
+	j.breaches = append(j.breaches, Breach{kind, fmt.Sprintf(format, args...)})
+}
+
+func (j *judge) keySize(limit int64) {
+	for _, k := range j.Biggest.Keys {
+		if k.Size > limit {
+			j.breach(KeySize, "%s takes %s", j.describe(k), over(k.Size, limit))
+		}
+	}
+	if j.Biggest.Threshold > limit {
+		j.breach(KeySize, "more keys than are listed may take up to %s", over(j.Biggest.Threshold, limit))
+	}
+}
+
+func (j *judge) keyElements(limit int64) {
+	for _, t := range j.Types {
+		if t.Type == "string" {
+			continue
+		}
+		for _, k := range t.Longest.Keys {
+			if k.Elements > limit {
+				j.breach(KeyElements, "%s has %s, over the limit of %s", j.describe(k), text.Plural(k.Elements, "element"), text.Count(limit))
+			}
+		}
+		if t.Longest.Threshold > limit {
+			j.breach(KeyElements, "more %s keys than are listed may have up to %s, over the limit of %s",
+				t.Type, text.Plural(t.Longest.Threshold, "element"), text.Count(limit))
+		}
+	}
+}
+
+func (j *judge) age(limit time.Duration, now time.Time) {
+	for _, d := range j.Dumps {
+		if d.Time.IsZero() {
+			j.breach(Age, "%s does not say when it was taken, so its age cannot be checked", d.Source)
+		} else if age := now.Sub(d.Time); age > limit {
+			j.breach(Age, "%s was taken %s ago (%s), over the limit of %s",
+				d.Source, text.Age(int64(age.Seconds())), d.Time.UTC().Format(time.RFC3339), text.Age(int64(limit.Seconds())))
+		}
+	}
+}
+
+func (j *judge) describe(k summary.Key) string {
+	place := fmt.Sprintf("database %d", k.Database)
+	if len(j.Dumps) > 1 {
+		place += " of " + j.Dumps[k.Dump].Source
+	}
+	return fmt.Sprintf("%s %s in %s", k.Type, quote(k.Key), place)
+}
+
+// quote adds no escapes, as names are already spelled for a terminal.
+func quote(name string) string { return `"` + text.Truncate(name, 200) + `"` }
+
+// over spells a size beside its limit, in bytes where they would look the same.
+func over(size, limit int64) string {
+	a, b := text.Size(size), text.Size(limit)
+	if a == b {
+		a, b = text.Plural(size, "byte"), text.Count(limit)
+	}
+	return a + ", over the limit of " + b
+}

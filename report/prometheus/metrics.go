@@ -1,0 +1,115 @@
+package prometheus
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/rdblens/rdblens/report/summary"
+)
+
+// Past these, the smaller ones are summed into one series.
+const (
+	maxPatterns  = 50
+	maxDatabases = 16
+)
+
+func (all *gauges) addInstance(instance Instance) {
+	s := instance.Summary
+	all.addDumps(s.Dumps)
+	all.addCount("", "", "", s.Count)
+	all.add("heap_bytes", "What the keys add to used_memory.", "", s.Heap)
+	all.addCount("no_ttl_", " that never expire", "", s.NoTTL)
+	all.addCount("expired_", " past their expiry when the snapshot was taken", "", s.Expired)
+	all.addDatabases(s)
+	all.addTypes(s.Types)
+	all.addPatterns(s.Patterns)
+
+	findings := make(map[summary.Kind]int64)
+	for _, f := range s.Findings {
+		findings[f.Kind]++
+	}
+	for _, kind := range slices.Sorted(maps.Keys(findings)) {
+		all.add("findings", "Number of findings of a kind.", label("kind", string(kind)), findings[kind])
+	}
+	for _, kind := range instance.Budgets {
+		var n int64
+		for _, b := range instance.Breaches {
+			if b.Kind == kind {
+				n++
+			}
+		}
+		all.add("budget_breaches", "Number of breaches of a kind of budget.", label("budget", string(kind)), n)
+	}
+}
+
+// addDumps leaves out a figure that any of the dumps lacks.
+func (all *gauges) addDumps(dumps []summary.Dump) {
+	if len(dumps) == 0 {
+		return
+	}
+	if oldest := slices.MinFunc(dumps, func(a, b summary.Dump) int { return a.Time.Compare(b.Time) }); !oldest.Time.IsZero() {
+		all.add("snapshot_timestamp_seconds", "When the snapshot, or its oldest shard, was taken.", "", oldest.Time.Unix())
+	}
+	var used int64
+	for _, d := range dumps {
+		if d.UsedMemory == 0 {
+			return
+		}
+		used += d.UsedMemory
+	}
+	all.add("used_memory_bytes", "The server's used_memory when the snapshot was taken.", "", used)
+}
+
+func (all *gauges) addDatabases(s *summary.Summary) {
+	databases := slices.Clone(s.Databases)
+	slices.SortStableFunc(databases, func(a, b summary.Database) int { return cmp.Compare(b.Size, a.Size) })
+	rest := s.OtherDatabases
+	for i, d := range databases {
+		if i < maxDatabases {
+			all.addCount("database_", " in a database", label("database", strconv.FormatInt(d.Database, 10)), d.Count)
+		} else {
+			rest = sum(rest, d.Count)
+		}
+	}
+	if rest.Keys > 0 {
+		all.addCount("database_", " in a database", label("database", "other"), rest)
+	}
+}
+
+func (all *gauges) addTypes(types []summary.Type) {
+	for _, t := range types {
+		name := label("type", t.Type)
+		all.addCount("type_", " of a type", name, t.Count)
+		if keys := t.Biggest.Keys; len(keys) > 0 {
+			all.add("biggest_key_size_bytes", "MEMORY USAGE of the biggest key of a type.", name, keys[0].Size)
+		}
+		if keys := t.Longest.Keys; len(keys) > 0 {
+			all.add("longest_key_elements", "Elements of the longest key of a type; bytes for a string.", name, keys[0].Elements)
+		}
+	}
+}
+
+// otherPatterns labels the keys of all patterns that have no series of their own.
+const otherPatterns = "(other)"
+
+func (all *gauges) addPatterns(patterns []summary.Pattern) {
+	add := func(name string, p summary.Pattern) {
+		all.addCount("pattern_", " of a pattern", label("pattern", name), p.Count)
+		all.add("pattern_no_ttl_size_bytes", "MEMORY USAGE of a pattern's keys that never expire.", label("pattern", name), p.NoTTL.Size)
+	}
+	var rest summary.Pattern
+	for i, p := range patterns {
+		if p.Other || p.Pattern == otherPatterns || p.Pattern == "" || i >= maxPatterns {
+			rest.Count, rest.NoTTL = sum(rest.Count, p.Count), sum(rest.NoTTL, p.NoTTL)
+		} else {
+			add(p.Pattern, p)
+		}
+	}
+	add(otherPatterns, rest)
+}
+
+func sum(a, b summary.Count) summary.Count {
+	return summary.Count{Keys: a.Keys + b.Keys, Size: a.Size + b.Size}
+}
