@@ -65,6 +65,7 @@ function treemap(root, onSelect) {
   let trail = [root], picked = null, measure = byMemory;
   const crumbs = el("nav.crumbs", { "aria-label": "Place in the map" });
   const map = el("div.map", { role: "group", "aria-label": "Map of key patterns", onkeydown: ({ key }) => key === "Escape" && back() });
+  const boxesOf = (node) => tile(node.children, measure, map.clientWidth, map.clientHeight, 1200);
   const place = ({ x, y, w, h }) => ({ left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` });
   const figures = (node) => `${measure.spell(measure.of(node))} · ${share(measure.of(node), measure.of(root))}`;
   const describe = (node) => `${node.name}: ${size(node.size_in_bytes)}, ${plural(node.keys, "key")}`;
@@ -78,8 +79,8 @@ function treemap(root, onSelect) {
   // go redraws, and keeps the keyboard's place on the node left or picked.
   function go(newTrail, newPick, focus = newPick) {
     [trail, picked] = [newTrail, newPick];
-    const buttons = draw();
-    (buttons.get(focus?.name) ?? map.firstChild).focus({ preventScroll: true });
+    const index = draw().findIndex(({ node }) => node.name === focus?.name);
+    map.children[Math.max(index, 0)].focus({ preventScroll: true });
     onSelect(picked ?? trail.at(-1));
   }
 
@@ -96,14 +97,13 @@ function treemap(root, onSelect) {
   }
 
   function draw() {
-    const boxes = tile(trail.at(-1).children, measure, map.clientWidth, map.clientHeight, 1200);
-    const buttons = new Map(boxes.map((box) => [box.node.name, button(box)]));
-    fill(map, [...buttons.values()]);
+    const boxes = boxesOf(trail.at(-1));
+    fill(map, boxes.map(button));
     fill(crumbs, trail.map((node, i) => el("button", {
       "aria-current": i === trail.length - 1 ? "location" : undefined,
       onclick: () => go(trail.slice(0, i + 1), null, trail[i + 1]),
     }, el("bdi", { dir: "ltr" }, node.name))));
-    return buttons;
+    return boxes;
   }
 
   new ResizeObserver(draw).observe(map);
@@ -118,7 +118,7 @@ function treemap(root, onSelect) {
     // reveal opens the map where a pattern is, and picks it.
     reveal(pattern) {
       const path = [root];
-      while (path.at(-1).children) path.push(path.at(-1).children.find((child) => child.patterns.includes(pattern)));
+      while (path.at(-1).children) path.push(boxesOf(path.at(-1)).find(({ node }) => node.patterns.includes(pattern)).node);
       go(path.slice(0, -1), path.at(-1));
       map.closest("section").scrollIntoView();
     },
