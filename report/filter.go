@@ -1,7 +1,6 @@
 package report
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -56,14 +55,26 @@ func (b Big) Holds(e *parser.Entry) bool {
 	return e.Elements > b.Elements || e.Size > b.Size
 }
 
+// A LackError says that a dump does not hold what was asked of it.
+type LackError string
+
+func (e LackError) Error() string { return string(e) }
+
+// What a dump can lack.
+const (
+	ErrNoTime      LackError = "the dump does not say when it was saved, so no key can be judged expired; compare the expiry column yourself"
+	ErrNoIdleTimes LackError = "the dump has no idle times; a server records them when its maxmemory-policy is allkeys-lru or volatile-lru"
+	ErrNoCounters  LackError = "the dump has no LFU counters; a server records them when its maxmemory-policy is allkeys-lfu or volatile-lfu"
+)
+
 // Check returns an error if a dump lacks what f needs to judge its keys.
 func (f *Filter) Check(h parser.Header) error {
 	switch {
 	case f == nil || h.Empty:
 	case f.Expiry == Expired && h.Created.IsZero():
-		return errors.New("the dump does not say when it was saved, so no key can be judged expired; compare the expiry column yourself")
+		return ErrNoTime
 	case f.MinIdle > 0 && !h.LRU:
-		return errors.New("the dump has no idle times; a server records them when its maxmemory-policy is allkeys-lru or volatile-lru")
+		return ErrNoIdleTimes
 	}
 	return nil
 }

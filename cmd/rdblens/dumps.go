@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/source"
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/memory"
+	"github.com/rdblens/rdblens/report"
+)
+
+// dumpFlags say how dumps are read.
+type dumpFlags struct {
+	server  memory.Server
+	cluster bool
+	quiet   bool // no progress, as rows are going to the same terminal
+}
+
+func (f *dumpFlags) add(flags *pflag.FlagSet) {
+	flags.Var(one("NAME", &f.server, memory.ParseServer), "server", "size keys as this server would, such as redis-8.8")
+	flags.BoolVar(&f.cluster, "cluster", false, "the dump is from a cluster (old ones don't say)")
+}
+
+// open reads a dump up to its first key, and picks its model.
+func (f *dumpFlags) open(d source.Dump) (report.Dump, error) {
+	r, err := parser.NewReader(d)
+	if err != nil {
+		return report.Dump{}, err
+	}
+	if f.cluster || f.server.Name != "" {
+		r.Header.Cluster = r.Header.Cluster || f.cluster
+		origin := r.Header.Origin()
+		if f.server.Name != "" {
+			origin.Name, origin.Version, origin.RDBVersion = f.server.Name, f.server.Version, f.server.RDBVersion
+		}
+		r.Model = memory.For(origin)
+	}
+	return report.Dump{Name: d.Name, Reader: r}, nil
+}
+
+// each calls read for every dump in the named inputs. several says that the
+// dump may be one of many. read must read it to its end.
+func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report.Dump, several bool) error) error {
+	if first := slices.Index(names, "-"); first >= 0 && slices.Contains(names[first+1:], "-") {
+		return usagef("standard input can be read only once")
+	}
+	var progress *source.Progress
+	if !f.quiet {
+		progress = source.NewProgress(names)
+	}
+	var partial []string
+	defer func() {
+		progress.Close()
+		for _, name := range partial {
+			say(name + ": this is the snapshot that begins an append-only file; later commands are not included")
+		}
+	}()
+	for _, name := range names {
+		for found, err := range source.Open(ctx, name, progress) {
+			if err != nil {
+				return err
+			}
+			d, err := f.open(found)
+			if err == nil {
+				err = read(d, len(names) > 1 || found.InArchive)
+			}
+			if err != nil {
+				partial = nil
+				return blame(found.Name, err)
+			}
+			if d.LacksLaterWrites() {
+				partial = append(partial, d.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// blame puts a dump's name before an error that is about the dump, not about an output.
+func blame(name string, err error) error {
+	_, unreadable := errors.AsType[*parser.Error](err)
+	if _, lacking := errors.AsType[report.LackError](err); unreadable || lacking {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rdblens/rdblens/report"
+)
+
+type keysOptions struct {
+	output  outputFlags
+	filter  filterFlags
+	dumps   dumpFlags
+	top     topFlags
+	columns []report.Column
+}
+
+func newKeysCommand() *cobra.Command {
+	var o keysOptions
+	cmd := &cobra.Command{
+		Use:   "keys DUMP...",
+		Short: "One row per key, as CSV, JSON or Parquet",
+		Long: `Write one row per key, in file order: its type, size in memory, encoding, number
+of elements, largest element, expiry, slot and more.
+
+A dump may be compressed or in an archive. - is standard input.`,
+		Example: `  rdblens keys dump.rdb -o keys.csv
+  rdblens keys dump.rdb --top 10 --columns key,type,size_in_bytes
+  rdblens keys dump.rdb --match 'session:*' --expiry none --format jsonl
+  rdblens keys shard-*.rdb.gz -o keys.parquet`,
+		Args: arguments(1, -1),
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	o.output.add(flags, "csv", "json", "jsonl")
+	flags.Var(listed("A,B,C", &o.columns, report.ParseColumn), "columns", "which columns, in which order")
+	o.top.add(flags)
+	o.filter.add(flags)
+	o.dumps.add(flags)
+	return cmd
+}
+
+func (o *keysOptions) run(cmd *cobra.Command, inputs []string) error {
+	for i, c := range o.columns {
+		if slices.Contains(o.columns[:i], c) {
+			return usagef("--columns names %s twice", c.Name())
+		}
+	}
+	if err := o.top.check(cmd.Flags()); err != nil {
+		return err
+	}
+	file, err := o.output.create(inputs)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	o.dumps.quiet = file.IsTerminal() && o.top.n == 0
+	filter := o.filter.selecting(cmd.Flags())
+
+	var w report.Writer // the default columns depend on what the first input holds
+	err = o.dumps.each(cmd.Context(), inputs, func(d report.Dump, several bool) error {
+		if w == nil {
+			w = o.top.wrap(o.newWriter(file, several))
+		}
+		if err := o.top.checkDump(d.Header); err != nil {
+			return err
+		}
+		return report.Copy(d, filter, w)
+	})
+	if err != nil {
+		return err
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+func (o *keysOptions) newWriter(w io.Writer, several bool) report.Writer {
+	columns := o.columns
+	if columns == nil {
+		columns = report.Columns(several)
+	}
+	switch o.output.format {
+	case "json":
+		return report.NewJSON(w, columns)
+	case "jsonl":
+		return report.NewJSONLines(w, columns)
+	}
+	return report.NewCSV(w, columns)
+}

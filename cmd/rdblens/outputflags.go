@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
+)
+
+// outputFlags say where a command writes, and in which format.
+type outputFlags struct {
+	path    string
+	format  string
+	formats []string // the first is the default
+}
+
+func (o *outputFlags) add(flags *pflag.FlagSet, formats ...string) {
+	o.formats = formats
+	flags.VarP(one("FILE", &o.path, parsePath), "output", "o", "write here; the extension picks the format")
+	flags.Var(one("NAME", &o.format, o.parseFormat), "format", strings.Join(formats, ", ")+" (default "+formats[0]+")")
+}
+
+func parsePath(text string) (string, error) {
+	if text == "" {
+		return "", usagef("give a file's name, or - for standard output")
+	}
+	return text, nil
+}
+
+func (o *outputFlags) parseFormat(text string) (string, error) {
+	aliases := map[string]string{"ndjson": "jsonl", "jsonlines": "jsonl", "htm": "html", "pq": "parquet", "txt": "text", "prometheus": "prom"}
+	name := strings.TrimPrefix(plainWord(text), ".")
+	i, err := choose(cmp.Or(aliases[name], name), o.formats...)
+	return o.formats[i], err
+}
+
+// create settles o.format and opens the output, which must be none of the inputs.
+func (o *outputFlags) create(inputs []string) (*output.File, error) {
+	if extension := output.Extension(o.path); o.format == "" {
+		var err error
+		if slices.Contains([]string{"", ".txt", ".out", ".log"}, extension) {
+			o.format = o.formats[0]
+		} else if o.format, err = o.parseFormat(extension); err != nil {
+			return nil, usagef("%s: this command writes no %s files; rename it or, with --format, %w", o.path, extension, err)
+		}
+	}
+	if o.format == "parquet" && output.Compressed(o.path) {
+		return nil, usagef("%s: Parquet is compressed already, and unreadable in a wrapper; end the name in .parquet", o.path)
+	}
+	file, err := output.Create(o.path, inputs)
+	if err == nil && o.format == "parquet" && file.IsTerminal() {
+		file.Abort()
+		return nil, usagef("a terminal cannot show Parquet; add -o keys.parquet")
+	}
+	return file, err
+}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/agext/levenshtein"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// run returns the exit status. args begins with the program's name.
+func run(args []string) int {
+	root := newRootCommand()
+	args, err := withCommand(root, args[1:])
+	if err == nil {
+		root.SetArgs(args)
+		err = root.Execute()
+	}
+	if err != nil {
+		say(err.Error())
+		return exitStatus(err)
+	}
+	return 0
+}
+
+func newRootCommand() *cobra.Command {
+	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
+	root := &cobra.Command{
+		Use:  "rdblens",
+		Long: "rdblens says what is filling a Redis or Valkey server, from a dump of it.",
+		Example: `  rdblens dump.rdb                      Where is the memory, and what to do?
+  rdblens keys dump.rdb -o keys.csv     A row for each key
+  rdblens keys dump.rdb --top 10        The ten biggest keys
+  rdblens inspect dump.rdb orders       Why is this key big?`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(flagError)
+	root.AddCommand(
+		newKeysCommand(),
+	)
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false
+	}
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
+// withCommand puts "summary" before arguments that name no command.
+func withCommand(root *cobra.Command, args []string) ([]string, error) {
+	if len(args) == 0 {
+		root.SetOut(os.Stderr)
+		_ = root.Help() // it fails only if standard error does
+		return nil, usagef("name a dump, or a command")
+	}
+	first := args[0]
+	if cmd, _, _ := root.Find(args); cmd != root || strings.HasPrefix(first, cobra.ShellCompRequestCmd) ||
+		first == "-h" || first == "--help" || first == "-v" || first == "--version" {
+		return args, nil
+	}
+	if first == "version" {
+		return []string{"--version"}, nil
+	}
+	if _, err := os.Stat(first); err != nil && !strings.ContainsAny(first, `-./\`) {
+		var names []string
+		for _, cmd := range root.Commands() {
+			names = append(names, cmd.Name())
+		}
+		if meant := closest(first, names); meant != "" {
+			return nil, usagef("%q is neither a command nor a file; did you mean %q?", first, meant)
+		}
+		return nil, usagef("%q is neither a command nor a file; see rdblens --help", first)
+	}
+	return append([]string{"summary"}, args...), nil
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		typed := unknown.GetSpecifiedName()
+		if shorthands := unknown.GetSpecifiedShortnames(); shorthands != "" {
+			typed = shorthands
+		}
+		if meant := closest(typed, names); meant != "" {
+			return usagef("%w; did you mean --%s?", err, meant)
+		}
+	}
+	return usagef("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// closest returns the name that typed is most likely a slip for, or the start of, or "".
+func closest(typed string, names []string) (meant string) {
+	typed = strings.ToLower(typed)
+	least := min(len(typed)/2, 3) + 1
+	for _, name := range names {
+		distance := levenshtein.Distance(typed, name, nil)
+		if len(typed) > 2 && strings.HasPrefix(name, typed) {
+			distance = min(distance, 1)
+		}
+		if distance < least {
+			least, meant = distance, name
+		}
+	}
+	return meant
+}
+
+// arguments checks that a command has from least to most arguments. most is negative for no limit.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) >= least && (most < 0 || len(args) <= most) {
+			return nil
+		}
+		problem := "too many arguments"
+		if len(args) < least {
+			problem = "an argument is missing"
+		}
+		return usageError(fmt.Errorf("%s; usage: %s", problem, cmd.UseLine()))
+	}
+}
