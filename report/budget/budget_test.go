@@ -1,0 +1,125 @@
+package budget
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/rdblens/rdblens/report/summary"
+)
+
+var taken = time.Date(2026, 3, 1, 2, 0, 0, 0, time.UTC)
+
+func pattern(name string, size int64) summary.Pattern {
+	return summary.Pattern{Pattern: name, Other: name == "(other)", Count: summary.Count{Keys: size / 10, Size: size}}
+}
+
+func withPatterns(patterns ...summary.Pattern) *summary.Summary {
+	return &summary.Summary{Patterns: patterns}
+}
+
+func expect(t *testing.T, breaches []Breach, want ...string) {
+	t.Helper()
+	var got []string
+	for _, b := range breaches {
+		got = append(got, string(b.Kind)+": "+b.Message)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestLimitsHoldUpToTheirFigure(t *testing.T) {
+	queue := summary.Key{Key: "queue", Type: "list", Database: 2, Size: 5000, Elements: 300}
+	s := &summary.Summary{
+		Count:   summary.Count{Keys: 3, Size: 1 << 20},
+		Dumps:   []summary.Dump{{Source: "dump.rdb", Time: taken}},
+		Biggest: summary.Top{Keys: []summary.Key{queue}},
+		Types: []summary.Type{
+			{Type: "list", Longest: summary.Top{Keys: []summary.Key{queue}}},
+			{Type: "string", Longest: summary.Top{Keys: []summary.Key{{Type: "string", Elements: 4000}}}},
+		},
+		Patterns: []summary.Pattern{pattern("user:{int}", 900)},
+	}
+	limits := func(less int64) Limits {
+		return Limits{
+			Total: 1<<20 - less, KeySize: 5000 - less, KeyElements: 300 - less,
+			PatternSizes: []PatternSize{{Size: 900 - less}}, Age: time.Duration(27-less) * time.Hour,
+		}
+	}
+	now := taken.Add(27 * time.Hour)
+	expect(t, Limits{}.Check(s, nil, now))
+	expect(t, limits(0).Check(s, nil, now))
+	expect(t, limits(1).Check(s, nil, now),
+		"total_size: the keys take 1,048,576 bytes, over the limit of 1,048,575",
+		`key_size: list "queue" in database 2 takes 5,000 bytes, over the limit of 4,999`,
+		`key_elements: list "queue" in database 2 has 300 elements, over the limit of 299`,
+		`pattern_size: pattern "user:{int}" takes 900 B, over the limit of 899 B`,
+		"age: dump.rdb was taken 27 hours ago (2026-03-01T02:00:00Z), over the limit of 26 hours")
+}
+
+func TestWhatCannotBeToldIsABreach(t *testing.T) {
+	s := &summary.Summary{
+		Dumps:    []summary.Dump{{Source: "old.rdb"}},
+		Biggest:  summary.Top{Threshold: 200},
+		Types:    []summary.Type{{Type: "set", Longest: summary.Top{Threshold: 200}}},
+		Patterns: []summary.Pattern{pattern("(other)", 200)},
+	}
+	expect(t, Limits{KeySize: 100, KeyElements: 100, PatternSizes: []PatternSize{{Size: 100}}, Age: time.Hour}.Check(s, nil, taken),
+		"key_size: more keys than are listed may take up to 200 B, over the limit of 100 B",
+		"key_elements: more set keys than are listed may have up to 200 elements, over the limit of 100",
+		"pattern_size: the keys of no listed pattern take 200 B, over the limit of 100 B",
+		"age: old.rdb does not say when it was taken, so its age cannot be checked")
+}
+
+func TestNamedPattern(t *testing.T) {
+	check := func(patterns ...summary.Pattern) []Breach {
+		return Limits{PatternSizes: []PatternSize{{Size: 900}, {"user:{int}", 500}, {"big", 1000}}}.Check(withPatterns(patterns...), nil, taken)
+	}
+	expect(t, check(pattern("big", 1000), pattern("user:{int}", 500), pattern("user:{int}:cart", 900)))
+	expect(t, check(pattern("user:{int}:cart", 900), pattern("order:{int}", 900)))
+	expect(t, check(pattern("user:{int}", 501)),
+		`pattern_size: pattern "user:{int}" takes 501 B, over the limit of 500 B`)
+	expect(t, check(pattern("*:{int}", 400), pattern("(other)", 200)),
+		`pattern_size: pattern "user:{int}" is counted under "*:{int}" and "(other)", and may take up to 600 B, over the limit of 500 B`)
+	expect(t, check(pattern("user:1", 200), pattern("user:2", 200), pattern("user:3", 200)),
+		`pattern_size: pattern "user:{int}" is counted under "user:1", "user:2" and 1 more, and may take up to 600 B, over the limit of 500 B`)
+}
+
+func TestGrowth(t *testing.T) {
+	before := withPatterns(pattern("a:{int}", 500), pattern("gone:{int}", 900))
+	after := withPatterns(pattern("a:{int}", 600), pattern("b:{int}", 50))
+	check := func(limit Growth, earlier *summary.Summary) []Breach {
+		return Limits{PatternGrowth: &limit}.Check(after, earlier, taken)
+	}
+	expect(t, check(Growth{}, nil))
+	expect(t, check(Growth{}, after))
+	expect(t, check(Growth{Percent: 10, Bytes: 50}, before))
+	expect(t, check(Growth{Bytes: 99}, before),
+		`pattern_growth: pattern "a:{int}" grew from 500 B to 600 B, by 100 B, over the limit of 99 B`)
+	expect(t, check(Growth{Percent: 20}, before),
+		`pattern_growth: pattern "b:{int}" grew from 0 B to 50 B, by 50 B, over the limit of 0 B`)
+}
+
+func TestOverlap(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want bool
+	}{
+		{"user:{int}", "user:*", true},
+		{"user:{int}", "user:7", true},
+		{"user:*", "user:{int}:cart", true},
+		{"*:cart", "user:*", true},
+		{"{user:{int}}:cart", "{user:7}:cart", true},
+		{"订单:*", "订单:{int}", true},
+		{"user:{int}", "user:{int}:cart", false},
+		{"user:{int}", "order:{int}", false},
+		{"*:cart", "*:profile", false},
+		{"{user:{int}}:cart", "order:cart", false},
+		{"user", "", false},
+	} {
+		if overlap(c.a, c.b) != c.want || overlap(c.b, c.a) != c.want {
+			t.Errorf("overlap of %q and %q is not %v", c.a, c.b, c.want)
+		}
+	}
+}
