@@ -131,8 +131,11 @@ func (j *judge) age(limit time.Duration, now time.Time) {
 		if d.Time.IsZero() {
 			j.breach(Age, "%s does not say when it was taken, so its age cannot be checked", d.Source)
 		} else if age := now.Sub(d.Time); age > limit {
-			j.breach(Age, "%s was taken %s ago (%s), over the limit of %s",
-				d.Source, text.Age(int64(age.Seconds())), d.Time.UTC().Format(time.RFC3339), text.Age(int64(limit.Seconds())))
+			a, b := text.Age(int64(age.Seconds())), text.Age(int64(limit.Seconds()))
+			if a == b {
+				a, b = age.Round(time.Second).String(), limit.String()
+			}
+			j.breach(Age, "%s was taken %s ago (%s), over the limit of %s", d.Source, a, d.Time.UTC().Format(time.RFC3339), b)
 		}
 	}
 }
@@ -151,7 +154,7 @@ func quote(name string) string { return `"` + text.Truncate(name, 200) + `"` }
 // over spells a size beside its limit, in bytes where they would look the same.
 func over(size, limit int64) string {
 	a, b := text.Size(size), text.Size(limit)
-	if a == b {
+	if a == b || size-limit < size/1000 {
 		a, b = text.Plural(size, "byte"), text.Count(limit)
 	}
 	return a + ", over the limit of " + b

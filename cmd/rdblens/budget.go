@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rdblens/rdblens/report/budget"
+)
+
+// budgetFlags set limits that end a run with exitBudget.
+type budgetFlags struct {
+	budget.Limits
+}
+
+func (f *budgetFlags) add(flags *pflag.FlagSet) {
+	flags.Var(one("SIZE", &f.Total, aboveZero(parseSize)), "max-total-size", "budget for all keys together; a breach exits 3")
+	flags.Var(one("SIZE", &f.KeySize, aboveZero(parseSize)), "max-key-size", "budget for each key")
+	flags.Var(one("N", &f.KeyElements, aboveZero(parseCount)), "max-key-elements", "budget for the elements of each collection")
+	flags.Var(repeated("SIZE", &f.PatternSizes, parsePatternSize), "max-pattern-size", "budget for each pattern, or PATTERN=SIZE for one")
+	flags.Var(one("GROWTH", &f.PatternGrowth, parseGrowth), "max-pattern-growth", "budget for each pattern: 20%, 50MB or 20%+1MB")
+	flags.Var(one("TIME", &f.Age, parseDuration), "max-age", "budget for a snapshot's age, such as 26h")
+}
+
+// aboveZero refuses a limit of 0, which could mean either nothing or anything.
+func aboveZero(parse func(string) (int64, error)) func(string) (int64, error) {
+	return func(text string) (int64, error) {
+		n, err := parse(text)
+		if err == nil && n == 0 {
+			err = errors.New("give a limit above 0, or leave the flag out for none")
+		}
+		return n, err
+	}
+}
+
+func parsePatternSize(text string) (limit budget.PatternSize, err error) {
+	// A pattern may hold an equals sign, and a size cannot.
+	equals := strings.LastIndex(text, "=")
+	limit.Pattern = strings.TrimSpace(text[:max(equals, 0)])
+	if equals >= 0 && limit.Pattern == "" {
+		return limit, errors.New("name a pattern before the =")
+	}
+	limit.Size, err = aboveZero(parseSize)(text[equals+1:])
+	return limit, err
+}
+
+func parseGrowth(text string) (*budget.Growth, error) {
+	var growth budget.Growth
+	for term := range strings.SplitSeq(strings.TrimPrefix(plainWord(text), "+"), "+") {
+		term = strings.TrimSpace(term)
+		number, isPercent := strings.CutSuffix(term, "%")
+		percent, notNumber := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		size, notSize := parseSize(term)
+		switch {
+		case isPercent && notNumber == nil && percent >= 0 && !math.IsInf(percent, 0):
+			growth.Percent += percent
+		case notNumber == nil && percent > 0:
+			return nil, fmt.Errorf("%s could be a percentage or a size; add %% or a unit", term)
+		case notSize == nil:
+			growth.Bytes += size
+		default:
+			return nil, errors.New("give a percentage, a size or their sum, such as 20%, 50MB or 20%+1MB")
+		}
+	}
+	return &growth, nil
+}
+
+// overBudget names each breach on standard error, and returns the error that
+// ends the run with exitBudget, or nil if there is none.
+func overBudget(breaches []budget.Breach) error {
+	for i, b := range breaches {
+		message := "over budget: " + b.Message
+		if i == len(breaches)-1 {
+			return exitError{exitBudget, errors.New(message)}
+		}
+		say(message)
+	}
+	return nil
+}
