@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/parquet"
 )
 
 type keysOptions struct {
@@ -34,7 +35,7 @@ A dump may be compressed or in an archive. - is standard input.`,
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
-	o.output.add(flags, "csv", "json", "jsonl")
+	o.output.add(flags, "csv", "json", "jsonl", "parquet")
 	flags.Var(listed("A,B,C", &o.columns, report.ParseColumn), "columns", "which columns, in which order")
 	o.top.add(flags)
 	o.filter.add(flags)
@@ -88,6 +89,8 @@ func (o *keysOptions) newWriter(w io.Writer, several bool) report.Writer {
 		return report.NewJSON(w, columns)
 	case "jsonl":
 		return report.NewJSONLines(w, columns)
+	case "parquet":
+		return parquet.NewWriter(w, columns)
 	}
 	return report.NewCSV(w, columns)
 }
