@@ -18,7 +18,9 @@ const (
 func (d *decoder) array() {
 	elements := d.collection()
 	if d.in.length() != 0 {
-		d.in.length()
+		if last := d.in.length(); d.exporting && d.visitor.LastInsert != nil {
+			d.visitor.LastInsert(last)
+		}
 	}
 	for range elements {
 		index := d.in.length()

@@ -82,6 +82,7 @@ func (d *decoder) untaggedModule() {
 
 // moduleAux skips L id, L tag, L when, and the module's items.
 func (d *decoder) moduleAux() {
+	d.reader.moduleData.Store(true)
 	d.in.length()
 	if d.in.length() != moduleUnsigned {
 		damaged("a module's own data does not say when it was saved")
@@ -92,6 +93,7 @@ func (d *decoder) moduleAux() {
 
 // keyMetadata skips n×(u32 class, module items).
 func (d *decoder) keyMetadata() {
+	d.reader.moduleData.Store(true)
 	for range d.in.size() {
 		d.in.skip(4)
 		d.moduleItems(d.in.skipString)

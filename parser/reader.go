@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"sync/atomic"
 
 	"github.com/rdblens/rdblens/parser/memory"
 )
@@ -24,6 +25,7 @@ type Reader struct {
 	commands      bool
 	functions     [][]byte
 	functionBytes int64
+	moduleData    atomic.Bool
 }
 
 // NewReader reads src up to its first key. Errors from a dump are of type *Error.
@@ -40,6 +42,10 @@ func NewReader(src io.Reader) (*Reader, error) {
 
 // Functions returns the source of each function library, once the dump has been read.
 func (r *Reader) Functions() [][]byte { return r.functions }
+
+// HasModuleData reports, once the dump has been read, whether modules stored more
+// than values in it: data of their own, such as search indexes, or metadata on keys.
+func (r *Reader) HasModuleData() bool { return r.moduleData.Load() }
 
 // LacksLaterWrites reports, once the dump has been read, whether it is only the
 // snapshot of an append-only file, or was followed by commands.

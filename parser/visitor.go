@@ -1,6 +1,9 @@
 package parser
 
-import "github.com/rdblens/rdblens/parser/memory"
+import (
+	"github.com/rdblens/rdblens/parser/internal/crc64"
+	"github.com/rdblens/rdblens/parser/memory"
+)
 
 // A Visitor receives the keys of the blocks that one worker decodes. Any of its
 // functions may be nil. What they are given is borrowed until they return.
@@ -18,6 +21,7 @@ type Visitor struct {
 	Text        func(Piece)
 	Score       func(score float64, integer bool) // after its member; integer if stored as one
 	FieldExpiry func(unixMs int64)                // after a field and its value, if it has one
+	LastInsert  func(index uint64)                // before an array's elements, if ARINSERT has a place in it
 	Index       func(uint64)                      // before an array's element
 	StreamEntry func(id StreamID, fields int64)   // before its fields and values
 	Group       func(Group)                       // after a stream's entries
@@ -26,6 +30,10 @@ type Visitor struct {
 	// Raw sees, in pieces, the stored form of a value whose Bytes are wanted.
 	Raw func([]byte)
 }
+
+// Checksum returns the CRC-64 of the bytes behind crc, which is 0 at first, followed
+// by p. It ends a dump, and also the payload that RESTORE takes around a value's Bytes.
+func Checksum(crc uint64, p []byte) uint64 { return crc64.Update(crc, p) }
 
 // Want is how much of a value a visitor needs.
 type Want uint8

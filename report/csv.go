@@ -9,6 +9,18 @@ import (
 
 // NewCSV returns a Writer of RFC 4180 rows with LF line ends, under a header.
 func NewCSV(w io.Writer, columns []Column) Writer {
+	return &textWriter{w: w, syntax: csvSyntax(columns)}
+}
+
+// NewMemoryCSV returns a Writer of the eight columns of redis-rdb-tools, with its
+// spelling of expiry. appendText, such as AppendCSVText, writes keys and other text.
+func NewMemoryCSV(w io.Writer, appendText func(dst, text []byte) []byte) Writer {
+	s := csvSyntax(Columns(false)[:Expiry+1])
+	s.pythonTimes, s.appendText = true, appendText
+	return &textWriter{w: w, syntax: s}
+}
+
+func csvSyntax(columns []Column) syntax {
 	s := syntax{rowEnd: "\n", appendText: AppendCSVText}
 	for i, c := range columns {
 		separator := ","[:min(i, 1)]
@@ -19,7 +31,7 @@ func NewCSV(w io.Writer, columns []Column) Writer {
 	if len(columns) == 1 {
 		s.null = newSnippet(`""`) // readers skip an empty line
 	}
-	return &textWriter{w: w, syntax: s}
+	return s
 }
 
 // AppendCSVText appends a key as a CSV field: spelled by AppendKey, so that no

@@ -61,3 +61,12 @@ func putTime(dst []byte, unixMs int64) int {
 	binary.LittleEndian.PutUint64(dst[16:], ':'|(clock>>32&pair)<<8|'.'<<24|(clock>>48)<<32|('0'+ms%10)<<48|'Z'<<56)
 	return len(timeLayout)
 }
+
+// putPythonTime is putTime as Python's isoformat has it: no zone, and a fraction of six digits or none.
+func putPythonTime(dst []byte, unixMs int64) int {
+	n := putTime(dst, unixMs) - len("Z")
+	if unixMs%1000 == 0 {
+		return n - len(".000")
+	}
+	return n + copy(dst[n:], "000")
+}

@@ -6,11 +6,13 @@ import (
 	"regexp"
 	resyntax "regexp/syntax"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Regex searches a key as AppendKey spells it, since Go's expressions cannot match invalid UTF-8.
 type Regex struct {
-	re *regexp.Regexp
+	re    *regexp.Regexp
+	spell func(dst, key []byte) []byte
 }
 
 // NewRegex compiles an expression in Go's syntax.
@@ -24,14 +26,34 @@ func NewRegex(expression string) (*Regex, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Regex{re}, nil
+	return &Regex{re, AppendKey}, nil
+}
+
+// NewByteRegex is NewRegex for a key's own bytes: a dot, or \xff, matches one byte.
+func NewByteRegex(expression string) (*Regex, error) {
+	r, err := NewRegex(string(appendLatin1(nil, []byte(expression))))
+	if err == nil {
+		r.spell = appendLatin1
+	}
+	return r, err
+}
+
+// appendLatin1 makes a character of each byte.
+func appendLatin1(dst, text []byte) []byte {
+	if isPlain(text) {
+		return append(dst, text...)
+	}
+	for _, b := range text {
+		dst = utf8.AppendRune(dst, rune(b))
+	}
+	return dst
 }
 
 // Matcher returns a test of keys for one goroutine.
 func (r *Regex) Matcher() func(key []byte) bool {
 	var spelled []byte
 	return func(key []byte) bool {
-		spelled = AppendKey(spelled[:0], key)
+		spelled = r.spell(spelled[:0], key)
 		return r.re.Match(spelled)
 	}
 }

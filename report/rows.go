@@ -19,6 +19,7 @@ type syntax struct {
 	rowEnd      string
 	null        snippet
 	quotesTimes bool
+	pythonTimes bool
 	appendText  func(dst, text []byte) []byte
 }
 
@@ -115,6 +116,8 @@ func (b *textBatch) Add(e *parser.Entry) bool {
 			text, n = b.withRoom(b.appendText(text[:n], b.module))
 		case f.column == Source:
 			text, n = b.withRoom(append(text[:n], b.source...))
+		case b.pythonTimes:
+			n += putPythonTime(text[n:], v)
 		case b.quotesTimes:
 			end := n + 1 + putTime(text[n+1:], v)
 			text[n], text[end], n = '"', '"', end+1
