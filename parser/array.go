@@ -34,7 +34,7 @@ func (d *decoder) array() {
 		case arrayShortString:
 			d.element(Value)
 		case arrayInteger:
-			d.count(d.integerItem(Value, d.in.signed(8)).size)
+			d.count(d.integerItem(Value, d.in.signed(8)).length())
 		case arrayFloat:
 			d.arrayFloat(d.in.float64())
 		default:

@@ -68,7 +68,9 @@ func (c *cursor) peek(n int) []byte {
 	return c.buf[c.pos:min(c.pos+n, len(c.buf))]
 }
 
-// need makes n bytes ready.
+// need makes n bytes ready. It stays out of line so that its callers can be inlined.
+//
+//go:noinline
 func (c *cursor) need(n int) {
 	if len(c.peek(n)) < n {
 		c.pos = len(c.buf)
@@ -127,15 +129,29 @@ func (c *cursor) uint16() uint16 { return binary.LittleEndian.Uint16(c.take(2)) 
 func (c *cursor) uint32() uint32 { return binary.LittleEndian.Uint32(c.take(4)) }
 func (c *cursor) uint64() uint64 { return binary.LittleEndian.Uint64(c.take(8)) }
 
-// signed reads a little-endian integer of 1, 2, 3, 4 or 8 bytes.
-func (c *cursor) signed(width int) int64 {
-	var word [8]byte
-	if len(c.buf)-c.pos >= len(word) {
-		word = [8]byte(c.buf[c.pos:])
-		c.pos += width
-	} else {
-		copy(word[:], c.take(width))
+// word returns the next eight bytes, with zeros for any past the end, and leaves them unread.
+func (c *cursor) word() uint64 {
+	if rest := c.buf[c.pos:]; len(rest) >= 8 {
+		return binary.LittleEndian.Uint64(rest)
 	}
+	return c.lastWord()
+}
+
+func (c *cursor) lastWord() (word uint64) {
+	for i, b := range c.peek(8) {
+		word |= uint64(b) << (8 * i)
+	}
+	return word
+}
+
+// signed reads a little-endian integer of up to 8 bytes.
+func (c *cursor) signed(width int) int64 {
+	word := c.word()
+	c.skip(int64(width))
+	return signExtend(word, width)
+}
+
+func signExtend(word uint64, width int) int64 {
 	unused := uint(64-8*width) & 63
-	return int64(binary.LittleEndian.Uint64(word[:])<<unused) >> unused
+	return int64(word<<unused) >> unused
 }

@@ -3,6 +3,7 @@ package parser
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/rdblens/rdblens/parser/internal/lzf"
 	"github.com/rdblens/rdblens/parser/memory"
@@ -28,7 +29,8 @@ type decoder struct {
 	pack     pack
 	inflated lzf.Buffer
 	inflater lzf.Reader
-	window   []byte // blob's buffer for a string too long to hold
+	section  io.LimitedReader // blob's source for a string too long to hold
+	window   []byte           // and its buffer
 	digits   [24]byte
 	name     []byte
 	tally    memory.Tally
@@ -94,7 +96,9 @@ func (d *decoder) record(code byte, layout *layout) {
 		d.visitor.Entry(e)
 	}
 	d.lastKey = e.Key
-	d.resume(&Entry{Database: e.Database, Idle: -1, LFU: -1})
+	database := e.Database
+	*e = Entry{}
+	e.Database, e.Idle, e.LFU = database, -1, -1
 }
 
 // resume starts an entry with what opcodes have said of it.

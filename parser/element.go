@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+
+	"github.com/rdblens/rdblens/parser/internal/lzf"
 )
 
 const (
@@ -19,7 +21,7 @@ func (d *decoder) open(s stringHead) *cursor {
 	c := &d.blob
 	c.pos, c.base, c.src, c.short = 0, 0, nil, errOverrun
 	switch {
-	case s.size > MaxPiece:
+	case s.size > MaxPiece || s.form == compressed && max(s.size, s.stored) > lzf.MaxWhole:
 		d.openLong(s)
 	case s.form == plain:
 		c.buf = d.in.take(int(s.size))
@@ -38,7 +40,8 @@ func (d *decoder) openLong(s stringHead) {
 	if d.window == nil {
 		d.window = make([]byte, 0, MaxPiece)
 	}
-	d.blob = cursor{buf: d.window, src: io.LimitReader(&d.in, s.stored), short: errOverrun}
+	d.section = io.LimitedReader{R: &d.in, N: s.stored}
+	d.blob = cursor{buf: d.window, src: &d.section, short: errOverrun}
 	if s.form == compressed {
 		d.inflater.Reset(d.blob.src, s.stored, s.size)
 		d.blob.src = inflating{&d.inflater}
@@ -46,7 +49,7 @@ func (d *decoder) openLong(s stringHead) {
 }
 
 // inflating turns the LZF reader's complaint into a fault.
-type inflating struct{ io.Reader }
+type inflating struct{ *lzf.Reader }
 
 func (r inflating) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)

@@ -3,7 +3,7 @@ package parser
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
+	"math"
 
 	"github.com/rdblens/rdblens/parser/internal/lzf"
 )
@@ -90,7 +90,8 @@ var powersOfTen = [...]uint64{
 func digits(v int64) int64 {
 	sign := v >> 63
 	magnitude := uint64(v^sign-sign) | 1
-	n := bits.Len64(magnitude) * 1233 >> 12 // 1233/4096 is just below log10(2)
+	bits := math.Float64bits(float64(int64(magnitude)))>>52&0x7FF - 1022 // quicker than bits.Len64 on amd64
+	n := bits * 1233 >> 12                                               // 1233/4096 is just below log10(2)
 	if magnitude >= powersOfTen[n] {
 		n++
 	}

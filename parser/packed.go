@@ -20,9 +20,17 @@ type pack struct {
 
 // An item is a string or an integer in a pack.
 type item struct {
-	size    int64 // as a client reads it
-	value   int64
+	size    int64 // of a string
+	value   int64 // of an integer
 	integer bool
+}
+
+// length is the item's bytes as a client reads them.
+func (it item) length() int64 {
+	if it.integer {
+		return digits(it.value)
+	}
+	return it.size
 }
 
 // openBlob opens the S that holds a container, or skips it and returns nil.
@@ -80,7 +88,7 @@ func (d *decoder) tuples(roles ...Role) (n int64) {
 				it = d.listpackItem(role)
 			}
 			if role < score {
-				d.count(it.size)
+				d.count(it.length())
 			} else if role == fieldExpiry {
 				d.packedExpiry(it)
 			}
@@ -104,7 +112,7 @@ func (d *decoder) integerItem(role Role, v int64) item {
 	if d.exporting {
 		d.exportInteger(role, v)
 	}
-	return item{size: digits(v), value: v, integer: true}
+	return item{value: v, integer: true}
 }
 
 func (d *decoder) stringItem(role Role, size int64) item {

@@ -31,7 +31,7 @@ func (d *decoder) intset() {
 			damaged("an intset is out of order")
 		}
 		previous = member
-		d.count(d.integerItem(Member, member).size)
+		d.count(d.integerItem(Member, member).length())
 	}
 	d.entry.Elements = members
 	d.sized(d.model.Packed(d.head(), size))

@@ -1,11 +1,15 @@
 package parser
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // Slots is how many hash slots a cluster has.
 const Slots = 16384
 
-// slotTables[n][b] is the CRC-16/XMODEM of the byte b followed by n zeros.
+// slotTables[n][b] is the CRC-16/XMODEM of the byte b followed by n zeros, with its bytes swapped.
 var slotTables = func() (tables [8][256]uint16) {
 	for b := range 256 {
 		crc := uint16(b) << 8
@@ -13,7 +17,7 @@ var slotTables = func() (tables [8][256]uint16) {
 			for range 8 {
 				crc = crc<<1 ^ 0x1021*(crc>>15)
 			}
-			tables[n][b] = crc
+			tables[n][b] = bits.ReverseBytes16(crc)
 		}
 	}
 	return tables
@@ -35,14 +39,22 @@ func Slot(key []byte) int {
 	if tag, ok := HashTag(key); ok {
 		key = tag
 	}
-	t := &slotTables
-	var crc uint16
-	for ; len(key) >= 8; key = key[8:] {
-		crc = t[7][key[0]^byte(crc>>8)] ^ t[6][key[1]^byte(crc)] ^ t[5][key[2]] ^ t[4][key[3]] ^
-			t[3][key[4]] ^ t[2][key[5]] ^ t[1][key[6]] ^ t[0][key[7]]
+	// Zeros in front change no CRC, so odd bytes go first, as a word padded with them.
+	odd := len(key) % 8
+	var word uint64
+	if len(key) >= 8 {
+		word = binary.LittleEndian.Uint64(key) << 8 << ((56 - 8*odd) & 63)
+	} else {
+		for _, b := range key {
+			word = word>>8 | uint64(b)<<56
+		}
 	}
-	for _, b := range key {
-		crc = crc<<8 ^ t[0][b^byte(crc>>8)]
+	for t, key := &slotTables, key[odd:]; ; key = key[8:] {
+		crc := t[0][byte(word>>56)] ^ t[1][byte(word>>48)] ^ t[2][byte(word>>40)] ^ t[3][byte(word>>32)] ^
+			t[4][byte(word>>24)] ^ t[5][byte(word>>16)] ^ (t[6][byte(word>>8)] ^ t[7][byte(word)])
+		if len(key) < 8 {
+			return int(bits.ReverseBytes16(crc) % Slots)
+		}
+		word = binary.LittleEndian.Uint64(key) ^ uint64(crc)
 	}
-	return int(crc % Slots)
 }

@@ -31,7 +31,7 @@ func (d *decoder) streamNode(base StreamID) {
 	d.stream.shared, d.stream.ends = d.stream.shared[:0], append(d.stream.ends[:0], 0)
 	var sharedLargest, sharedBytes int64
 	for range shared {
-		n := d.listpackItem(sharedField).size
+		n := d.listpackItem(sharedField).length()
 		sharedLargest, sharedBytes = max(sharedLargest, n), sharedBytes+n
 	}
 	if shared < 0 || d.listpackInteger() != 0 {
@@ -85,7 +85,7 @@ func (d *decoder) streamEntry(base StreamID, shared int64) (flags int64) {
 
 func (d *decoder) streamItem(role Role, live bool) {
 	if live {
-		d.count(d.listpackItem(role).size)
+		d.count(d.listpackItem(role).length())
 	} else {
 		d.listpackItem(unseen)
 	}

@@ -16,7 +16,7 @@ func NewCSV(w io.Writer, columns []Column) Writer {
 // spelling of expiry. appendText, such as AppendCSVText, writes keys and other text.
 func NewMemoryCSV(w io.Writer, appendText func(dst, text []byte) []byte) Writer {
 	s := csvSyntax(Columns(false)[:Expiry+1])
-	s.pythonTimes, s.appendText = true, appendText
+	s.times, s.appendText = pythonTimes, appendText
 	return &textWriter{w: w, syntax: s}
 }
 
@@ -25,7 +25,7 @@ func csvSyntax(columns []Column) syntax {
 	for i, c := range columns {
 		separator := ","[:min(i, 1)]
 		s.start += separator + c.Name()
-		s.fields = append(s.fields, field{column: c, before: newSnippet(separator)})
+		s.fields = append(s.fields, newField(c, separator))
 	}
 	s.start += "\n"
 	if len(columns) == 1 {

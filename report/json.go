@@ -18,10 +18,10 @@ func NewJSONLines(w io.Writer, columns []Column) Writer {
 }
 
 func jsonSyntax(columns []Column, rowStart string) syntax {
-	s := syntax{null: newSnippet("null"), quotesTimes: true, appendText: appendJSONText}
+	s := syntax{null: newSnippet("null"), times: quotedTimes, appendText: appendJSONText}
 	before := rowStart
 	for _, c := range columns {
-		s.fields = append(s.fields, field{column: c, before: newSnippet(before + `"` + c.Name() + `":`)})
+		s.fields = append(s.fields, newField(c, before+`"`+c.Name()+`":`))
 		before = ","
 	}
 	return s

@@ -2,71 +2,82 @@ package report
 
 import (
 	"encoding/binary"
-	"math/bits"
+	"strconv"
+	"sync"
 	"time"
 )
 
-// Rows are mostly numbers, and strconv and time.Format take three times as long over them.
+// Rows are mostly numbers, and strconv and time.Format take several times as long over them.
 
 const (
-	zeros      = '0' * eachByte
-	numberRoom = 32 // what putInteger and putTime may write to
+	smallLimit = 1 << 14 // most values, and every slot, are below this
+	timeLayout = "2006-01-02T15:04:05.000Z"
 )
 
-// eightDigits spreads v, which is below 10^8, over the bytes of a word: a digit
-// in each, the highest first in memory. It halves all the lanes at once, three times.
-func eightDigits(v uint64) uint64 {
-	high := v / 1e4
-	v = high | (v-high*1e4)<<32
-	high = v * 10486 >> 20 & 0x0000007F0000007F // each lane / 100
-	v = high | (v-high*100)<<16
-	high = v * 103 >> 10 & 0x000F000F000F000F // each lane / 10
-	return high | (v-high*10)<<8
+// numerals holds numbers as text in words, with the first character in the lowest byte.
+type numerals struct {
+	small  [smallLimit]uint64 // with the length in the highest byte
+	padded [1e4]uint32        // to four digits
+}
+
+var sharedNumerals = sync.OnceValue(func() *numerals {
+	t := new(numerals)
+	for v := range uint64(smallLimit) {
+		last := '0' + v%10
+		if t.small[v] = 1<<56 | last; v >= 10 {
+			rest := t.small[v/10]
+			t.small[v] = rest + 1<<56 | last<<(rest>>56*8)
+		}
+		if v < 1e4 {
+			t.padded[v] = uint32(t.small[v]<<(32-t.small[v]>>56*8)) | '0'*0x01010101
+		}
+	}
+	return t
+})
+
+func (t *numerals) putSmall(dst *[snippetRoom]byte, v int64) int {
+	word := t.small[v&(smallLimit-1)]
+	binary.LittleEndian.PutUint64(dst[:], word)
+	return int(word >> 56)
 }
 
 // putInteger writes v in decimal, and returns its length.
-func putInteger(dst []byte, v int64) int {
-	switch {
-	case uint64(v) < 10:
-		dst[0] = '0' + byte(v)
-		return 1
-	case uint64(v) < 1e8:
-		word := eightDigits(uint64(v))
-		unused := bits.TrailingZeros64(word) & 56
-		binary.LittleEndian.PutUint64(dst, (word|zeros)>>unused)
-		return 8 - unused/8
-	case v < 0:
-		dst[0] = '-'
-		return 1 + putInteger(dst[1:], -v)
+func (t *numerals) putInteger(dst *[snippetRoom]byte, v int64) (n int) {
+	u := uint64(v)
+	var groups [4]uint32 // of four digits, lowest first
+	i := 0
+	for ; u >= 1e4 && i < len(groups); i++ {
+		groups[i], u = t.padded[u%1e4], u/1e4
 	}
-	n := putInteger(dst, v/1e8)
-	binary.LittleEndian.PutUint64(dst[n:], eightDigits(uint64(v%1e8))|zeros)
-	return n + 8
+	if v < 0 {
+		return len(strconv.AppendInt(dst[:0], v, 10))
+	}
+	for n = t.putSmall(dst, int64(u)); i > 0; n += 4 {
+		i--
+		binary.LittleEndian.PutUint32(dst[n:], groups[i])
+	}
+	return n
 }
 
-const timeLayout = "2006-01-02T15:04:05.000Z"
+// A calendar remembers recent days, as most times in a dump fall on few.
+type calendar [1024]struct {
+	day  int64 // plus one, so that zero is no day
+	text [16]byte
+}
 
 // putTime writes a value of a Time column as RFC 3339, and returns its length.
-func putTime(dst []byte, unixMs int64) int {
-	seconds := uint64(unixMs) / 1000
-	year, month, day := time.Unix(int64(seconds), 0).UTC().Date()
-	date := eightDigits(uint64(year*1e4+int(month)*100+day)) | zeros
-	second, ms := seconds%86400, uint64(unixMs)%1000
-	clock := eightDigits(second/3600*1e6+second/60%60*1e4+second%60*100+ms/10) | zeros
-
-	const pair = 0xFFFF
-	dst = dst[:len(timeLayout)]
-	binary.LittleEndian.PutUint64(dst, date&0xFFFFFFFF|'-'<<32|(date>>32&pair)<<40|'-'<<56)
-	binary.LittleEndian.PutUint64(dst[8:], date>>48|'T'<<16|(clock&pair)<<24|':'<<40|(clock>>16&pair)<<48)
-	binary.LittleEndian.PutUint64(dst[16:], ':'|(clock>>32&pair)<<8|'.'<<24|(clock>>48)<<32|('0'+ms%10)<<48|'Z'<<56)
-	return len(timeLayout)
-}
-
-// putPythonTime is putTime as Python's isoformat has it: no zone, and a fraction of six digits or none.
-func putPythonTime(dst []byte, unixMs int64) int {
-	n := putTime(dst, unixMs) - len("Z")
-	if unixMs%1000 == 0 {
-		return n - len(".000")
+func (t *numerals) putTime(dst *[snippetRoom]byte, unixMs int64, days *calendar) int {
+	const msPerDay = 24 * 60 * 60 * 1000
+	day, ms := uint64(unixMs)/msPerDay, uint32(uint64(unixMs)%msPerDay)
+	known := &days[day%uint64(len(days))]
+	if known.day != int64(day+1) {
+		known.day = int64(day + 1)
+		time.UnixMilli(unixMs).UTC().AppendFormat(known.text[:0], "2006-01-02T")
 	}
-	return n + copy(dst[n:], "000")
+	*(*[16]byte)(dst[:]) = known.text
+	pair := func(v uint32) uint64 { return uint64(t.padded[v&63] >> 16) }
+	minutes := ms / 60_000
+	binary.LittleEndian.PutUint64(dst[11:], pair(minutes/60)|':'<<16|pair(minutes%60)<<24|':'<<40|pair(ms%60_000/1000)<<48)
+	binary.LittleEndian.PutUint64(dst[19:], uint64(t.padded[ms%1000])&^0xFF|'.'|'Z'<<32)
+	return len(timeLayout)
 }

@@ -13,19 +13,35 @@ const fullBatch = 2 << 20
 
 // A syntax is all that differs between the text formats.
 type syntax struct {
-	start, end  string // of the output
-	separator   string // begins every row, and is cut from the first
-	fields      []field
-	rowEnd      string
-	null        snippet
-	quotesTimes bool
-	pythonTimes bool
-	appendText  func(dst, text []byte) []byte
+	start, end string // of the output
+	separator  string // begins every row, and is cut from the first
+	fields     []field
+	rowEnd     string
+	null       snippet
+	times      timeStyle
+	appendText func(dst, text []byte) []byte
 }
+
+type timeStyle uint8
+
+const (
+	bareTimes timeStyle = iota
+	quotedTimes
+	pythonTimes // as isoformat has them: no zone, and a fraction of six digits or none
+)
 
 type field struct {
 	column Column
 	before snippet
+	small  uint64 // values below this are in the table of numerals; 0 unless the column is an Integer
+}
+
+func newField(c Column, before string) field {
+	f := field{column: c, before: newSnippet(before)}
+	if c.Kind() == Integer {
+		f.small = smallLimit
+	}
+	return f
 }
 
 // A snippet is short text, padded so that one move of a fixed size copies it.
@@ -41,8 +57,9 @@ func newSnippet(text string) (s snippet) {
 	return s
 }
 
-func (s *snippet) put(dst []byte) int {
-	*(*[snippetRoom]byte)(dst) = s.padded
+func (s *snippet) put(dst *[snippetRoom]byte) int {
+	const half = snippetRoom / 2 // the most that the compiler moves without asking whether the two overlap
+	*(*[half]byte)(dst[:]), *(*[half]byte)(dst[half:]) = [half]byte(s.padded[:]), [half]byte(s.padded[half:])
 	return s.n
 }
 
@@ -55,8 +72,8 @@ type textWriter struct {
 func (t *textWriter) NewBatch(d Dump) Batch {
 	b := &textBatch{
 		syntax: t.syntax, writer: t, row: NewRow(d), source: t.appendText(nil, []byte(d.Name)),
-		slots: slices.ContainsFunc(t.fields, func(f field) bool { return f.column == Slot }),
-		room:  len(t.fields)*(snippetRoom+numberRoom) + snippetRoom,
+		slots:    slices.ContainsFunc(t.fields, func(f field) bool { return f.column == Slot }),
+		numerals: sharedNumerals(),
 	}
 	for i := range parser.NumTypes {
 		b.types[i] = newSnippet(string(t.appendText(nil, []byte(i.String()))))
@@ -85,8 +102,9 @@ type textBatch struct {
 	text   []byte
 	row    Row
 	slots  bool
-	room   int // enough for a row without its key, module and source
 
+	numerals  *numerals
+	days      calendar
 	types     [parser.NumTypes]snippet
 	encodings [parser.NumEncodings]snippet
 	ending    snippet
@@ -94,48 +112,82 @@ type textBatch struct {
 	module    []byte
 }
 
-func (b *textBatch) Add(e *parser.Entry) bool {
-	b.row.Set(e, b.slots)
-	text, n := b.withRoom(b.text)
-	for i := range b.fields {
-		f := &b.fields[i]
-		n += f.before.put(text[n:])
-		switch v := b.row[f.column]; {
-		case v == Null:
-			n += b.null.put(text[n:])
-		case f.column.Kind() == Integer:
-			n += putInteger(text[n:], v)
-		case f.column == Key:
-			text, n = b.withRoom(b.appendText(text[:n], e.Key))
-		case f.column == Type:
-			n += b.types[e.Type].put(text[n:])
-		case f.column == Encoding && e.Type != parser.Module:
-			n += b.encodings[e.Encoding].put(text[n:])
-		case f.column == Encoding:
-			b.module = append(b.module[:0], e.Module...)
-			text, n = b.withRoom(b.appendText(text[:n], b.module))
-		case f.column == Source:
-			text, n = b.withRoom(append(text[:n], b.source...))
-		case b.pythonTimes:
-			n += putPythonTime(text[n:], v)
-		case b.quotesTimes:
-			end := n + 1 + putTime(text[n+1:], v)
-			text[n], text[end], n = '"', '"', end+1
-		default:
-			n += putTime(text[n:], v)
-		}
+// A line is room at the end of a batch's text for a row, but for its text of no
+// fixed length. No masked index can leave it, so the compiler checks none.
+type line [lineMask + snippetRoom]byte
+
+const lineMask = 2<<10 - 1
+
+func (l *line) at(n int) *[snippetRoom]byte { return (*[snippetRoom]byte)(l[n&lineMask:]) }
+
+func (b *textBatch) newLine() *line {
+	n := len(b.text)
+	if cap(b.text)-n < len(line{}) {
+		b.text = slices.Grow(b.text, len(line{})+min(n, fullBatch))
 	}
-	b.text = text[:n+b.ending.put(text[n:])]
-	return n > fullBatch
+	return (*line)(b.text[n:cap(b.text)])
 }
 
-// withRoom extends text by room for the rest of a row, and returns where that begins.
-func (b *textBatch) withRoom(text []byte) ([]byte, int) {
-	n := len(text)
-	if cap(text)-n < b.room {
-		text = slices.Grow(text, b.room+min(n, fullBatch))
+// kept is the text with the first n bytes of its line.
+func (b *textBatch) kept(n int) []byte { return b.text[:len(b.text)+n] }
+
+func (b *textBatch) Add(e *parser.Entry) bool {
+	b.row.Set(e, b.slots)
+	l, n, fields, numerals := b.newLine(), 0, b.fields, b.numerals
+	for i := range fields {
+		f := &fields[i]
+		n += f.before.put(l.at(n))
+		v := b.row[f.column%numColumns]
+		if uint64(v) < f.small {
+			n += numerals.putSmall(l.at(n), v)
+			continue
+		}
+		switch {
+		case v == Null:
+			n += b.null.put(l.at(n))
+		case f.small > 0:
+			n += numerals.putInteger(l.at(n), v)
+		case f.column == Type:
+			n += b.types[e.Type].put(l.at(n))
+		case f.column == Encoding && e.Type != parser.Module:
+			n += b.encodings[e.Encoding].put(l.at(n))
+		case f.column.Kind() == Time:
+			n += b.putTime(l, n, v)
+		default:
+			b.text = b.appendField(b.kept(n), f.column, e)
+			l, n = b.newLine(), 0
+		}
 	}
-	return text[:cap(text)], n
+	b.text = b.kept(n + b.ending.put(l.at(n)))
+	return len(b.text) > fullBatch
+}
+
+func (b *textBatch) appendField(dst []byte, c Column, e *parser.Entry) []byte {
+	switch c {
+	case Key:
+		return b.appendText(dst, e.Key)
+	case Source:
+		return append(dst, b.source...)
+	}
+	b.module = append(b.module[:0], e.Module...)
+	return b.appendText(dst, b.module)
+}
+
+func (b *textBatch) putTime(l *line, n int, unixMs int64) int {
+	if b.times == quotedTimes {
+		size := b.numerals.putTime(l.at(n+1), unixMs, &b.days)
+		l.at(n)[0], l.at(n + 1 + size)[0] = '"', '"'
+		return size + 2
+	}
+	size := b.numerals.putTime(l.at(n), unixMs, &b.days)
+	switch {
+	case b.times == bareTimes:
+		return size
+	case unixMs%1000 == 0:
+		return size - len(".000Z")
+	}
+	size -= len("Z")
+	return size + copy(l.at(n + size)[:], "000")
 }
 
 func (b *textBatch) Flush() error {

@@ -10,69 +10,98 @@ import "errors"
 const (
 	// MaxRatio bounds how much a byte can inflate: three bytes repeat 264.
 	MaxRatio = 88
+	// MaxWhole is the most bytes that a Buffer takes, or gives.
+	MaxWhole = 31 << 10
 
-	window    = 8 << 10 // the farthest that a token looks back
-	maxToken  = 33
-	maxOutput = 264
-	move      = 32 // bytes copied at once, whatever the token needs
-	slack     = maxOutput + move
+	window   = 8 << 10 // the farthest that a token looks back
+	maxToken = 33
+	inStart  = 32 << 10
 )
 
 // ErrCorrupt reports input that is not LZF, or not of the stated size.
 var ErrCorrupt = errors.New("invalid LZF data")
 
+// An arena holds output from its start and input from inStart, with room after
+// each for copies that overshoot. No 16-bit index can leave it, so the compiler
+// checks none.
+type arena [1<<16 + 32]byte
+
+func (a *arena) at(i int) *[32]byte { return (*[32]byte)(a[uint16(i):]) }
+
 // A Buffer inflates short strings whole. The zero value is ready to use.
 type Buffer struct {
-	buf []byte
+	arena *arena
 }
 
 // Inflate returns the size bytes that src holds, valid until the next call.
+// Neither may be longer than MaxWhole.
 func (b *Buffer) Inflate(src []byte, size int) ([]byte, error) {
-	start := size + slack
-	end := start + len(src)
-	if len(b.buf) < end+maxToken {
-		b.buf = make([]byte, 2*(end+maxToken))
+	if b.arena == nil {
+		b.arena = new(arena)
 	}
-	copy(b.buf[start:], src)
-	if in, out := expand(b.buf, start, end, 0, size); in != end || out != size {
+	end := inStart + copy(b.arena[inStart:inStart+MaxWhole], src)
+	if in, out := b.arena.expand(inStart, end, 0, size); in != end || out != size {
 		return nil, ErrCorrupt
 	}
-	return b.buf[:size], nil
+	return b.arena[:size], nil
 }
 
-// expand runs the tokens at buf[in:inEnd] into buf[out:outEnd] until either is
-// used up, and returns how far each got, or an out of -1 for a bad reference.
-// The last token may overrun inEnd by maxToken and outEnd by slack.
+// expand runs the tokens from in to inEnd into out to outEnd until either is used
+// up, and returns how far each got, or an out of -1 for a bad reference. The last
+// token may overrun either end.
 //
-// Input and output share one buffer so that a literal and a repeat are the same
-// copy from different places. That leaves no branch to mispredict between them.
-func expand(buf []byte, in, inEnd, out, outEnd int) (int, int) {
+// Whether a literal comes next cannot be predicted. So each turn copies one with
+// no branch, keeps none of it if there was none, and then takes a repeat.
+func (a *arena) expand(in, inEnd, out, outEnd int) (int, int) {
 	for in < inEnd && out < outEnd {
-		token := (*[3]byte)(buf[in : in+3])
-		c := int(token[0])
-		from, n, next := in+1, c+1, in+c+2
-		back, repeat := out-1-(c&31<<8|int(token[1])), c>>5+2
-		if c >= 32 {
-			from, n, next = back, repeat, in+2
+		c := int(a[uint16(in)])
+		move(a.at(out), a.at(in+1))
+		isLiteral := (c - 32) >> 63
+		out += (c + 1) & isLiteral
+		in += (c + 2) & isLiteral
+
+		token := a.at(in)
+		if c = int(token[0]); c < 32 || in >= inEnd {
+			continue
 		}
+		n, distance := c>>5+2, c&31<<8+int(token[1])+1
+		in += 2
 		if c >= 7<<5 {
-			from, n, next = out-1-(c&31<<8|int(token[2])), n+int(token[1]), in+3
+			n, distance = n+int(token[1]), c&31<<8+int(token[2])+1
+			in++
+		} else if distance >= n && distance <= out {
+			*(*[8]byte)(a.at(out)[:]) = [8]byte(a.at(out - distance)[:])
+			out += n
+			continue
 		}
-		switch distance := uint(out - from); {
+		switch from := out - distance; {
 		case from < 0:
 			return in, -1
-		case distance < uint(n):
-			for i := range n {
-				buf[out+i] = buf[from+i]
-			}
-		case n > move:
-			copy(buf[out:out+n], buf[from:])
+		case distance >= n && n <= 32:
+			move(a.at(out), a.at(from))
 		default:
-			low, high := [move / 2]byte(buf[from:from+move]), [move / 2]byte(buf[from+move/2:from+move])
-			to := buf[out : out+move]
-			*(*[move / 2]byte)(to), *(*[move / 2]byte)(to[move/2:]) = low, high
+			a.repeat(out, from, n)
 		}
-		in, out = next, out+n
+		out += n
 	}
 	return in, out
+}
+
+// move copies in halves, which the compiler does in registers even if the two overlap.
+func move(to, from *[32]byte) {
+	low, high := [16]byte(from[:]), [16]byte(from[16:])
+	*(*[16]byte)(to[:]), *(*[16]byte)(to[16:]) = low, high
+}
+
+// repeat copies n bytes forwards, where those that it writes may be read again.
+func (a *arena) repeat(out, from, n int) {
+	if out-from < 32 {
+		for i := range n {
+			a[uint16(out+i)] = a[uint16(from+i)]
+		}
+		return
+	}
+	for i := 0; i < n; i += 32 {
+		move(a.at(out+i), a.at(from+i))
+	}
 }

@@ -2,19 +2,12 @@ package lzf
 
 import "io"
 
-const (
-	chunk    = 64 << 10
-	outLimit = window + chunk
-	inStart  = outLimit + slack
-	inLimit  = inStart + chunk
-)
-
 // A Reader inflates a string of any length in constant space.
 type Reader struct {
 	src       io.Reader
 	stored    int64  // bytes still to read from src
 	size      int64  // bytes still to inflate
-	buf       []byte // output, which keeps a window of history, then input
+	buf       *arena // its output keeps a window of history
 	in, inEnd int    // the input not yet expanded
 	read, out int    // the output not yet returned
 }
@@ -22,7 +15,7 @@ type Reader struct {
 // Reset starts on the next stored bytes of src, which inflate to size bytes.
 func (r *Reader) Reset(src io.Reader, stored, size int64) {
 	if r.buf == nil {
-		r.buf = make([]byte, inLimit+maxToken)
+		r.buf = new(arena)
 	}
 	*r = Reader{src: src, stored: stored, size: size, buf: r.buf, in: inStart, inEnd: inStart}
 }
@@ -44,12 +37,12 @@ func (r *Reader) Read(p []byte) (int, error) {
 
 func (r *Reader) advance() error {
 	if r.out > window {
-		r.out = copy(r.buf, r.buf[r.out-window:r.out])
+		r.out = copy(r.buf[:], r.buf[r.out-window:r.out])
 		r.read = r.out
 	}
 	if r.stored > 0 && r.inEnd-r.in <= maxToken {
 		kept := inStart + copy(r.buf[inStart:], r.buf[r.in:r.inEnd])
-		n := int(min(r.stored, int64(inLimit-kept)))
+		n := int(min(r.stored, int64(inStart+MaxWhole-kept)))
 		if _, err := io.ReadFull(r.src, r.buf[kept:kept+n]); err != nil {
 			return err
 		}
@@ -59,7 +52,7 @@ func (r *Reader) advance() error {
 	if r.stored > 0 {
 		whole -= maxToken // a token may continue in what is still unread
 	}
-	in, out := expand(r.buf, r.in, whole, r.out, outLimit)
+	in, out := r.buf.expand(r.in, whole, r.out, MaxWhole)
 	r.size -= int64(out - r.out)
 	if spent := r.stored == 0 && in == r.inEnd; out < 0 || in > r.inEnd || r.size < 0 || spent != (r.size == 0) {
 		return ErrCorrupt
