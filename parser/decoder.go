@@ -74,7 +74,7 @@ func (d *decoder) record(code byte, layout *layout) {
 	if d.splitting {
 		d.in.skipString()
 		layout.walk(d)
-		e.Expires, e.ExpiryMs, e.Idle, e.LFU = false, 0, -1, -1
+		e.Expires, e.ExpiryMs, e.Idle, e.LFU, e.metadata = false, 0, -1, -1, 0
 		return
 	}
 	e.Key, e.RDBType, e.Type, e.Encoding = d.key(), code, layout.typ, layout.encoding
@@ -88,7 +88,7 @@ func (d *decoder) record(code byte, layout *layout) {
 	}
 	start := d.in.offset()
 	layout.walk(d)
-	e.Serialized = d.in.offset() - start
+	e.Serialized += d.in.offset() - start
 	if want == Bytes {
 		d.teeTo(nil)
 	}
@@ -103,7 +103,7 @@ func (d *decoder) record(code byte, layout *layout) {
 
 // resume starts an entry with what opcodes have said of it.
 func (d *decoder) resume(from *Entry) {
-	d.entry = Entry{Database: from.Database, Expires: from.Expires, ExpiryMs: from.ExpiryMs, Idle: from.Idle, LFU: from.LFU}
+	d.entry = Entry{Database: from.Database, Expires: from.Expires, ExpiryMs: from.ExpiryMs, Idle: from.Idle, LFU: from.LFU, metadata: from.metadata}
 }
 
 func (d *decoder) teeTo(tee func([]byte)) {
@@ -126,7 +126,7 @@ func (d *decoder) key() []byte {
 
 // head is the current key as the model needs it.
 func (d *decoder) head() memory.Key {
-	return memory.Key{Len: int64(len(d.entry.Key)), Expires: d.entry.Expires}
+	return memory.Key{Len: int64(len(d.entry.Key)), Expires: d.entry.Expires, Metadata: d.entry.metadata}
 }
 
 func (d *decoder) sized(size memory.Size) { d.entry.Size, d.entry.Heap = size.Usage, size.Heap }

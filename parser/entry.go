@@ -11,6 +11,7 @@ type Entry struct {
 	Idle     int64 // seconds, or -1 without an LRU policy
 	LFU      int64 // logarithmic counter, or -1 without an LFU policy
 	RDBType  byte  // the number of the value's layout in the dump
+	metadata int32 // classes that modules have attached
 
 	// The rest is known once the value has been walked.
 	Encoding   Encoding
@@ -19,7 +20,7 @@ type Entry struct {
 	Heap       int64  // what the key adds to used_memory
 	Elements   int64  // STRLEN, LLEN, SCARD, ZCARD, HLEN, XLEN, ARCOUNT or VCARD
 	Largest    int64  // bytes of the longest element as a client reads it
-	Serialized int64  // bytes of the value in the dump
+	Serialized int64  // bytes of the value in the dump, as DEBUG OBJECT counts them
 
 	DataBytes    int64 // of all elements as a client reads them, scores aside
 	LongElements int64 // in a table or skiplist, those too long for a compact encoding

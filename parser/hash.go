@@ -33,7 +33,15 @@ func (d *decoder) fields(before, after func() int64) {
 func (d *decoder) hash() { d.fields(nil, nil) }
 
 // hashWithRelativeTTLs walks T base, then fields that expire at base+L-1.
-func (d *decoder) hashWithRelativeTTLs() { d.fieldsExpiringFrom(d.in.signed(8) - 1) }
+func (d *decoder) hashWithRelativeTTLs() { d.fieldsExpiringFrom(d.unreportedTime() - 1) }
+
+// unreportedTime reads a T that the server leaves out of serializedlength.
+func (d *decoder) unreportedTime() int64 {
+	if d.measuring {
+		d.entry.Serialized -= 8
+	}
+	return d.in.signed(8)
+}
 
 // hashWithAbsoluteTTLs walks the layout of Redis 7.4's release candidates.
 func (d *decoder) hashWithAbsoluteTTLs() { d.fieldsExpiringFrom(0) }
@@ -49,12 +57,17 @@ func (d *decoder) fieldsExpiringFrom(origin int64) {
 
 // hashWithTrailingTTLs walks Valkey's n×(S field, S value, T).
 func (d *decoder) hashWithTrailingTTLs() {
-	d.fields(nil, func() int64 { return d.in.signed(8) })
+	d.fields(nil, func() int64 {
+		if d.measuring && d.model.OmitsFieldTTLs() {
+			return d.unreportedTime()
+		}
+		return d.in.signed(8)
+	})
 }
 
 // hintedListpackWithTTLs walks a T that may be stale, then the listpack.
 func (d *decoder) hintedListpackWithTTLs() {
-	d.in.skip(8)
+	d.unreportedTime()
 	d.listpackWithTTLs()
 }
 

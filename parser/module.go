@@ -94,8 +94,10 @@ func (d *decoder) moduleAux() {
 // keyMetadata skips n×(u32 class, module items).
 func (d *decoder) keyMetadata() {
 	d.reader.moduleData.Store(true)
-	for range d.in.size() {
+	classes := d.in.size()
+	for range classes {
 		d.in.skip(4)
 		d.moduleItems(d.in.skipString)
 	}
+	d.entry.metadata = int32(classes)
 }

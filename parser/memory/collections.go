@@ -4,6 +4,7 @@ package memory
 // ready to use.
 type Tally struct {
 	count    int64
+	packable int64 // fields before the first that is too long to pack
 	elements Size
 	expected float64 // bytes that depend on the server's dice
 	expiries sample  // of a hash's fields
@@ -13,7 +14,7 @@ type Tally struct {
 
 // Reset readies t for the next key.
 func (t *Tally) Reset() {
-	t.count, t.elements, t.expected, t.array = 0, Size{}, 0, array{}
+	t.count, t.packable, t.elements, t.expected, t.array = 0, 0, Size{}, 0, array{}
 	t.expiries.reset()
 }
 
@@ -69,27 +70,53 @@ func (m *Model) AddSetMember(t *Tally, n int64) { t.add(m.separate(n)) }
 
 // Set sizes a set in the hashtable encoding.
 func (m *Model) Set(k Key, t *Tally) Size {
-	fixed, entries := m.hashTable(t.count, m.bareSets)
+	fixed, entries := m.hashTable(m.tableOf(t.count), t.count, m.bareSets)
 	return m.collection(k, fixed.plus(m.tableMetadata), t.elements.plus(entries), t.count)
+}
+
+// The default limits on a packed hash.
+const (
+	packedFields = 512
+	packedLength = 64
+)
+
+func (t *Tally) notePackable(field, value int64) {
+	if t.packable == t.count && max(field, value) <= packedLength {
+		t.packable++
+	}
 }
 
 // AddHashField adds a field and its value, by their lengths.
 func (m *Model) AddHashField(t *Tally, field, value int64) {
+	t.notePackable(field, value)
 	if m.joinsFields {
 		t.add(m.joinedField(0, m.sds(field), field, value))
 		return
 	}
-	t.add(m.separate(field).plus(m.separate(value)))
+	name := m.separate(field)
+	if m.fieldExpiry > 0 && field >= 1<<8 {
+		name = rounded(m.mstr(field))
+	}
+	t.add(name.plus(m.separate(value)))
 }
 
 // AddExpiringField adds a field that has a TTL.
 func (m *Model) AddExpiringField(t *Tally, field, value, expiryMs int64) {
+	t.notePackable(field, value)
 	m.addExpiry(&t.expiries, expiryMs)
 	if m.joinsFields {
 		t.add(m.joinedField(m.fieldExpiry, m.sds8(field), field, value))
 		return
 	}
-	t.add(rounded(m.fieldExpiry + m.sds(field)).plus(m.separate(value)))
+	t.add(rounded(m.fieldExpiry + m.mstr(field)).plus(m.separate(value)))
+}
+
+// mstr is sds for the kind of string that can carry an expiry.
+func (m *Model) mstr(n int64) int64 {
+	if n >= 1<<8 && n < 1<<16 {
+		return n + 4
+	}
+	return m.sds(n)
 }
 
 // joinedField is a field that holds its value if the two are small, and else points to it.
@@ -100,10 +127,23 @@ func (m *Model) joinedField(expiry, name, field, value int64) Size {
 	return m.allocation(expiry + 8 + m.sds8(field)).plus(m.separate(value))
 }
 
+// fieldsForeseen is how many fields a loading server makes a hash's table for.
+func (m *Model) fieldsForeseen(t *Tally) int64 {
+	switch many, expiring := t.count > packedFields, t.expiries.added > 0; {
+	case many && expiring && !m.buckets:
+		return 0
+	case many || expiring && m.buckets:
+		return t.count
+	}
+	// It packs fields until one is too long, and then counts those before that one, or those after it.
+	return max(t.packable, t.count-t.packable-1)
+}
+
 // Hash sizes a hash in the hashtable encoding.
 func (m *Model) Hash(k Key, t *Tally) Size {
-	fixed, entries := m.hashTable(t.count, m.bareTables)
-	fixed = fixed.plus(m.tableMetadata).plus(m.hashMetadata)
+	table, stale := m.grownTable(t.count, m.fieldsForeseen(t))
+	fixed, entries := m.hashTable(table, t.count, m.bareTables)
+	fixed = fixed.plus(m.tableMetadata).plus(m.hashMetadata).plus(uncounted(stale))
 	if t.expiries.added > 0 {
 		fixed = fixed.plus(m.expiryIndex(t))
 	}

@@ -8,10 +8,15 @@ const (
 	slice       = 16   // and splits a crowded one no finer than this
 	vectorLimit = 127  // fields in one of its vectors
 	vectorFill  = 88
+	listedHash  = 14 // a hash's share of its database's table of such hashes
 
 	segmentLimit = 16 // fields in one of Redis's segments
 	segmentFill  = 11
+	indexedHash  = 6 // a hash's share of its database's own such index
 )
+
+// OmitsFieldTTLs reports whether DEBUG OBJECT leaves them out of a hash's serialized length.
+func (m *Model) OmitsFieldTTLs() bool { return m.omitsFieldTTLs }
 
 func (m *Model) addExpiry(expiries *sample, expiryMs int64) {
 	ms := uint64(expiryMs)
@@ -24,11 +29,11 @@ func (m *Model) addExpiry(expiries *sample, expiryMs int64) {
 func (m *Model) expiryIndex(t *Tally) Size {
 	t.tree.reset(m)
 	if m.buckets {
-		return both(m.windowIndex(&t.expiries, &t.tree))
+		return both(m.windowIndex(&t.expiries, &t.tree)).plus(uncounted(listedHash))
 	}
 	const hashExpiry = 32 // the hash's own place in its database's index
 	metadata := sizeClass(m.table+hashExpiry) - m.table - m.tableMetadata.Heap
-	return uncounted(metadata + m.segmentIndex(&t.expiries, &t.tree))
+	return uncounted(indexedHash + metadata + m.segmentIndex(&t.expiries, &t.tree))
 }
 
 // vector is the bytes of one of Valkey's vectors. A single field needs none.

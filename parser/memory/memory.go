@@ -19,6 +19,8 @@ func (s Size) plus(o Size) Size { return Size{s.Usage + o.Usage, s.Heap + o.Heap
 
 func (s Size) minus(o Size) Size { return Size{s.Usage - o.Usage, s.Heap - o.Heap} }
 
+func (s Size) halved() Size { return Size{s.Usage / 2, s.Heap / 2} }
+
 // both is n bytes that the server counts as they are.
 func both(n int64) Size { return Size{n, n} }
 
@@ -33,8 +35,9 @@ func asked(n int64) Size { return Size{n, sizeClass(n)} }
 
 // Key is what a model needs to know of a key besides its value.
 type Key struct {
-	Len     int64 // bytes in the name
-	Expires bool
+	Len      int64 // bytes in the name
+	Expires  bool
+	Metadata int32 // classes of metadata that modules have attached
 }
 
 // sizeClass is what jemalloc hands out for n bytes: multiples of 8 up to 64,

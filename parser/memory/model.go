@@ -40,13 +40,15 @@ func For(s Server) *Model {
 	if s.Bits == 32 {
 		l.narrow()
 	}
-	if !s.Cluster {
-		l.slotLinks, l.slotTable = 0, 0
+	if s.Cluster {
+		l.database = 0
+	} else {
+		l.slotLinks, l.slotTables = Size{}, false
 	}
 	if s.Evicts {
 		l.sharesIntegers = false
 	}
-	m := &Model{Name: l.name(), Checked: l.checked, SlotTables: l.slotTable > 0, layout: l}
+	m := &Model{Name: l.name(), Checked: l.checked, SlotTables: l.slotTables, layout: l}
 	m.tabulate()
 	return m
 }

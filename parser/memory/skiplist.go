@@ -32,7 +32,7 @@ func (m *Model) measureSkiplistNode(n int64) float64 {
 
 // SortedSet sizes a sorted set in the skiplist encoding.
 func (m *Model) SortedSet(k Key, t *Tally) Size {
-	fixed, entries := m.hashTable(t.count, m.bareTables)
+	fixed, entries := m.hashTable(m.tableOf(t.count), t.count, m.bareTables)
 	nodes := both(int64(t.expected + 0.5))
 	return m.head(k).plus(m.sortedSet).plus(fixed).plus(entries).plus(nodes).plus(t.elements)
 }

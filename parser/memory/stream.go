@@ -123,6 +123,9 @@ func (s *Stream) Size(k Key) Size {
 	if s.producers.keys > 0 {
 		s.finishProducer()
 		s.addCounted(s.producers.finish(m), m.countsProducers)
+		// The database lists such streams by a copy of their names.
+		name, _ := m.String(Key{}, k.Len)
+		s.add(uncounted(name.Heap + 2*m.pointer))
 	}
 	return m.head(k).plus(m.stream).plus(s.size)
 }
@@ -161,7 +164,8 @@ func (s *Stream) finishGroup() {
 
 func (s *Stream) finishProducer() {
 	if s.messages > 0 {
-		s.add(uncounted(s.model.tableOf(s.messages).slots))
+		t, stale := s.model.grownTable(s.messages, 0)
+		s.add(uncounted(t.slots + stale))
 	}
 	s.messages = 0
 }

@@ -46,7 +46,7 @@ func (m *Model) measureString(n int64) Size {
 
 // head is a key without its value: its name, object and place in the keyspace.
 func (m *Model) head(k Key) Size {
-	if uint64(k.Len) >= uint64(len(m.heads[0])) {
+	if uint64(k.Len) >= uint64(len(m.heads[0])) || k.Metadata > 0 {
 		return m.measureHead(k)
 	}
 	if k.Expires {
@@ -64,7 +64,7 @@ func (m *Model) measureHead(k Key) Size {
 	case inEntry:
 		size = size.plus(rounded(m.dictEntry - m.pointer + 1 + m.sds(k.Len)))
 	case ownAllocation:
-		size = size.plus(m.measureString(k.Len)).plus(both(m.dictEntry + m.slotLinks))
+		size = size.plus(m.measureString(k.Len)).plus(both(m.dictEntry)).plus(m.slotLinks)
 	}
 	if k.Expires {
 		size.Heap += m.dictEntry
@@ -74,7 +74,7 @@ func (m *Model) measureHead(k Key) Size {
 
 // keyedObject is the bytes of an object that holds its key's name and expiry.
 func (m *Model) keyedObject(k Key) int64 {
-	n := m.object + 1 + m.sds(k.Len)
+	n := m.object + 1 + m.sds(k.Len) + 8*int64(k.Metadata)
 	if k.Expires {
 		n += 8
 	}
@@ -131,7 +131,7 @@ func (m *Model) Packed(k Key, blob int64) Size { return m.head(k).plus(m.allocat
 
 // PackedHashWithTTLs sizes a hash in the listpackex encoding.
 func (m *Model) PackedHashWithTTLs(k Key, blob int64) Size {
-	return m.Packed(k, blob).plus(Size{m.packedExpiries, 32})
+	return m.Packed(k, blob).plus(Size{m.packedExpiries, 32 + indexedHash})
 }
 
 // Module estimates a module's value by its serialized size, since only the

@@ -23,19 +23,21 @@ func (m *Model) tableOf(n int64) table {
 
 func (m *Model) measureTable(n int64) table {
 	if m.buckets {
-		buckets := powerOfTwo(max((5*n+31)/32, 1))
-		return table{slots: bucket * (buckets + overflowBuckets(n, buckets))}
+		return bucketTable(n, bucketsFor(n))
 	}
 	slots := powerOfTwo(max(n, 4))
 	occupied := -float64(slots) * math.Expm1(float64(n)*math.Log1p(-1/float64(slots)))
 	return table{m.pointer * slots, int64(math.Round(float64(2*m.pointer) * (float64(n) - occupied)))}
 }
 
-// overflowBuckets is how many more buckets n elements are expected to need. A
-// full bucket gives up one entry to point to the next.
-func overflowBuckets(n, buckets int64) int64 {
+// bucketsFor is how many buckets a table has that was made for n elements.
+func bucketsFor(n int64) int64 { return powerOfTwo(max((5*n+31)/32, 1)) }
+
+// bucketTable adds to buckets the further ones that n elements are expected to
+// need. A full bucket gives up one entry to point to the next.
+func bucketTable(n, buckets int64) table {
 	if n <= bucketEntries {
-		return 0
+		return table{slots: bucket * buckets}
 	}
 	p := 1 / float64(buckets)
 	chance := math.Exp(float64(n) * math.Log1p(-p)) // that a bucket gets c elements
@@ -44,13 +46,35 @@ func overflowBuckets(n, buckets int64) int64 {
 		chance *= odds * float64(n-c+1) / float64(c)
 		expected += chance * float64(max(c-2, 0)/(bucketEntries-1))
 	}
-	return int64(math.Round(expected * float64(buckets)))
+	return table{slots: int64(math.Round(bucket * float64(buckets) * (1 + expected)))}
 }
 
-// hashTable sizes a table of n elements in two parts: the table with its
-// header, and what it spends on chaining the elements.
-func (m *Model) hashTable(n int64, bare bool) (fixed, entries Size) {
-	t := m.tableOf(n)
+// grownTable is the table of n elements that was made for fewer, and doubled
+// whenever it was full. Each element added after that moves one slot's worth to
+// the new table, so the old one, of stale bytes, may well still be there.
+func (m *Model) grownTable(n, madeFor int64) (t table, stale int64) {
+	if m.buckets {
+		made, needed := bucketsFor(madeFor), powerOfTwo((n+bucketEntries-1)/bucketEntries)
+		if old := needed / 2; needed > made && n-bucketEntries*old <= old {
+			stale = bucket * old
+		}
+		if buckets := max(made, needed); buckets != bucketsFor(n) {
+			return bucketTable(n, buckets), stale
+		}
+		return m.tableOf(n), stale
+	}
+	if old := powerOfTwo(n) / 2; old >= max(madeFor, 4) {
+		// How many slots of a full table are in use, roughly.
+		mean, spread := 0.632*float64(old)+0.2, 0.9*math.Sqrt(float64(old))
+		unfinished := 0.5 + (mean-float64(n-old)+0.5)/spread
+		stale = int64(float64(m.pointer*old) * min(max(unfinished, 0), 1))
+	}
+	return m.tableOf(n), stale
+}
+
+// hashTable sizes t, with n elements, in two parts: the table with its header,
+// and what it spends on chaining the elements.
+func (m *Model) hashTable(t table, n int64, bare bool) (fixed, entries Size) {
 	fixed = asked(m.table).plus(both(t.slots))
 	switch {
 	case m.buckets:
@@ -64,17 +88,19 @@ func (m *Model) hashTable(n int64, bare bool) (fixed, entries Size) {
 // Keyspace is the heap taken by one database's own tables, or by one slot's
 // where m.SlotTables is true.
 func (m *Model) Keyspace(keys, expiring int64) int64 {
-	const plainSlotTable = 96 // only the table of keys carries a slot's statistics
-	return m.keyTable(keys, m.slotTable) + m.keyTable(expiring, min(m.slotTable, plainSlotTable))
+	switch {
+	case keys <= 0:
+		return 0
+	case expiring <= 0:
+		return m.database + m.keyTable + m.tableOfKeys(keys) + m.noExpiries
+	}
+	return m.database + m.keyTable + m.tableOfKeys(keys) + m.expiryTable + m.tableOfKeys(expiring)
 }
 
-func (m *Model) keyTable(n, header int64) int64 {
-	if n <= 0 {
-		return 0
-	}
+func (m *Model) tableOfKeys(n int64) int64 {
 	t := m.tableOf(n)
 	if m.keyPlace == inObject {
-		return header + t.slots + t.links
+		return t.slots + t.links
 	}
-	return header + t.slots
+	return t.slots
 }

@@ -15,9 +15,14 @@ type layout struct {
 	embedding      embedding
 	embedLimit     int64
 	sharesIntegers bool
-	tightHeaders   bool  // a string's length field has to span its header too
-	slotLinks      int64 // per key in a cluster
-	slotTable      int64 // a cluster slot's own table, where each has one
+	tightHeaders   bool // a string's length field has to span its header too
+	slotLinks      Size // per key in a cluster
+
+	// The keyspace.
+	slotTables            bool  // in a cluster, each slot has tables of its own
+	keyTable, expiryTable int64 // headers of the tables that are made on demand
+	noExpiries            int64 // the table of expiries, if loading makes one for none
+	database              int64 // where a database is made on first use
 
 	// Counting.
 	askedBlobs   bool  // packed values count unrounded
@@ -37,6 +42,7 @@ type layout struct {
 	hashMetadata         Size
 	fieldExpiry          int64
 	packedExpiries       int64
+	omitsFieldTTLs       bool
 
 	// Sorted sets.
 	sortedSet    Size
@@ -92,7 +98,7 @@ func layouts() history {
 	h := make(history, 0, 20)
 	l := layout{
 		product: "redis", pointer: 8, object: 16, dictEntry: 24,
-		embedLimit: 44, sharesIntegers: true, askedBlobs: true, askedStrings: 1 << 62,
+		embedLimit: 44, sharesIntegers: true, noExpiries: 32, askedBlobs: true, askedStrings: 1 << 62,
 		quicklist: 32, quicklistNode: 32, table: 96,
 		sortedSet: both(688), skiplistNode: 24,
 		stream: Size{0, 40}, group: 32, consumer: 24, pending: 24, tree: 24,
@@ -116,11 +122,12 @@ func layouts() history {
 	l.stream = both(40)
 	h.checked(l, version{6, 2, 5}, 9)
 
-	l.askedBlobs, l.slotLinks = false, 16
+	l.askedBlobs, l.slotLinks = false, both(16)
 	l.quicklistNode, l.table, l.stream, l.group = 40, 56, both(80), 40
 	h.checked(l, version{7, 0}, 10)
 
 	l.packsLists, l.bareSets, l.consumer = true, true, 32
+	l.slotLinks.Usage = 8 // it counts the metadata of the table in place of the entry's
 	h.checked(l, version{7, 2}, 11)
 
 	h.laterRedis(l)
@@ -129,9 +136,11 @@ func layouts() history {
 }
 
 func (h *history) laterRedis(l layout) {
-	l.slotLinks, l.slotTable = 0, 64
+	l.slotLinks, l.slotTables, l.keyTable, l.expiryTable, l.noExpiries = Size{}, true, 64, 64, 0
 	l.fieldExpiry, l.packedExpiries = 18, 32
 	h.checked(l, version{7, 4}, 12)
+
+	l.keyTable = 2560 // with a histogram of sizes
 	h.derived(l, version{8, 0}, 12)
 
 	l.keyPlace, l.embedding, l.embedLimit = inObject, shortKeyAndValue, 41
@@ -144,13 +153,13 @@ func (h *history) laterRedis(l layout) {
 	l.stream, l.group, l.measuresTrees, l.tree = asked(120), 56, true, 32
 	h.derived(l, version{8, 4}, 12)
 
-	l.slotTable = 2560
+	l.noExpiries = l.expiryTable
 	l.bareTables, l.joinsFields, l.fieldExpiry = true, true, 16
 	l.skiplistNode, l.memberInNode = 16, true
 	l.stream, l.pending = both(160), 64
 	h.checked(l, version{8, 6}, 13)
 
-	l.slotTable, l.group, l.countsProducers = 96, 64, true
+	l.keyTable, l.group, l.countsProducers = 96, 64, true
 	h.checked(l, version{8, 8}, 14)
 }
 
@@ -158,18 +167,21 @@ func (h *history) valkey(l layout) {
 	l.product = "valkey"
 	h.derived(l, version{7, 2}, 11)
 
-	l.keyPlace, l.tightHeaders, l.slotLinks, l.slotTable = inEntry, true, 0, 64
+	l.keyPlace, l.tightHeaders = inEntry, true
+	l.slotLinks, l.slotTables, l.keyTable, l.expiryTable, l.noExpiries = Size{}, true, 64, 64, 0
 	h.derived(l, version{8, 0}, 11)
 
 	l.keyPlace, l.embedding, l.embedLimit, l.sharesIntegers = inObject, smallObject, 64, false
-	l.buckets, l.table, l.slotTable, l.joinsFields = true, 72, 96, true
+	l.buckets, l.table, l.keyTable, l.expiryTable, l.joinsFields = true, 72, 96, 96, true
 	l.measuresTrees, l.tree = true, 32
 	h.derived(l, version{8, 1}, 11)
 
 	l.hashMetadata, l.fieldExpiry = Size{8, 0}, 8
+	l.database, l.omitsFieldTTLs = 1064, true
 	h.checked(l, version{9, 0}, 80)
 
 	l.embedding, l.embedLimit = overPointer, 128
+	l.omitsFieldTTLs = false
 	l.table, l.hashMetadata = 80, Size{8, 16}
 	l.sortedSet, l.skiplistNode, l.memberInNode = Size{544, 656}, 17, true
 	h.checked(l, version{9, 1}, 80)
@@ -183,9 +195,9 @@ func (l *layout) narrow() {
 		return
 	}
 	l.pointer, l.object, l.dictEntry = 4, 12, 16
-	l.slotLinks /= 2
+	l.slotLinks, l.noExpiries = l.slotLinks.halved(), l.noExpiries/2
 	l.quicklist, l.quicklistNode, l.skiplistNode = 20, 20, 16
-	l.table, l.sortedSet = l.table/2, Size{l.sortedSet.Usage / 2, l.sortedSet.Heap / 2}
+	l.table, l.sortedSet = l.table/2, l.sortedSet.halved()
 	l.stream = Size{max(l.stream.Usage-8, 0), l.stream.Heap - 8}
 	l.group, l.consumer, l.pending = l.group-8, l.consumer-8, 20
 }
