@@ -18,8 +18,7 @@ type filterFlags struct {
 
 func (f *filterFlags) add(flags *pflag.FlagSet) {
 	f.limits = report.DefaultBig()
-	flags.VarP(listed("N", &f.Databases, parseDatabase), "db", "n", "only this database; repeatable")
-	flags.VarP(listed("TYPE", &f.Types, parseType), "type", "t", "only this type, such as hash or zset; repeatable")
+	addDatabaseAndType(flags, &f.Filter)
 	flags.Var(repeated("GLOB", &f.Match, parseGlob), "match", "only keys that match, as in SCAN; repeatable")
 	flags.Var(repeated("GLOB", &f.Exclude, parseGlob), "exclude", "no keys that match; repeatable")
 	flags.Var(repeated("RE", &f.Regex, report.NewRegex), "regex", "only keys in which this is found; repeatable")
@@ -31,6 +30,11 @@ func (f *filterFlags) add(flags *pflag.FlagSet) {
 	flags.Var(one("SIZE", &f.limits.Size, parseSize), "big-size", "any larger key is big (default 10MB)")
 	flags.Var(one("STATE", &f.Expiry, parseExpiry), "expiry", "none, any, or expired when the dump was saved")
 	flags.Var(one("TIME", &f.MinIdle, parseDuration), "min-idle", "only keys unused for this long, such as 30d")
+}
+
+func addDatabaseAndType(flags *pflag.FlagSet, f *report.Filter) {
+	flags.VarP(listed("N", &f.Databases, parseDatabase), "db", "n", "only this database; repeatable")
+	flags.VarP(listed("TYPE", &f.Types, parseType), "type", "t", "only this type, such as hash or zset; repeatable")
 }
 
 func (f *filterFlags) filter() *report.Filter {

@@ -15,7 +15,12 @@ import (
 // run returns the exit status. args begins with the program's name.
 func run(args []string) int {
 	root := newRootCommand()
-	args, err := withCommand(root, args[1:])
+	var err error
+	if program, ok := rdbToolsProgram(root, args); ok {
+		root, args = newRDBToolsCommand(program), args[1:]
+	} else {
+		args, err = withCommand(root, args[1:])
+	}
 	if err == nil {
 		root.SetArgs(args)
 		err = root.Execute()
@@ -35,7 +40,8 @@ func newRootCommand() *cobra.Command {
 		Example: `  rdblens dump.rdb                      Where is the memory, and what to do?
   rdblens keys dump.rdb -o keys.csv     A row for each key
   rdblens keys dump.rdb --top 10        The ten biggest keys
-  rdblens inspect dump.rdb orders       Why is this key big?`,
+  rdblens inspect dump.rdb orders       Why is this key big?
+  rdblens -c memory dump.rdb            As redis-rdb-tools; see rdblens -c json --help`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -1,0 +1,199 @@
+package values
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/rdblens/rdblens/parser"
+)
+
+// A command ends once it has this much, so that no server is blocked for long.
+// An element of more bytes gets a command to itself.
+const (
+	commandElements = 1000
+	commandBytes    = 64 << 10
+)
+
+// commands is one worker's place in the protocol. The batch's text gets a
+// command only once its count of arguments is known.
+type commands struct {
+	*batch
+	alphabet *alphabet
+	options  ProtocolOptions
+	version  int   // of the dump
+	savedMs  int64 // its time
+
+	entry *parser.Entry
+	key   []byte // as an argument
+
+	// The command being gathered, and those that must follow it.
+	elements, arguments int64
+	gathered, following []byte
+	alone               bool // the latest element went straight to the text instead
+
+	name, value spool
+	joiner      joiner
+	number      []byte // an element's score or index
+	nextInsert  uint64 // an array's cursor
+	checksum    uint64 // of a payload
+}
+
+func (c *commands) beginKey(e *parser.Entry) parser.Want {
+	if e.Expires && e.ExpiryMs < c.savedMs && (c.options.NoExpiry || c.options.DelayMs != 0) {
+		c.omitted.Expired++
+		return parser.Nothing
+	}
+	key := e.Key
+	if c.alphabet.escape != Raw {
+		c.number = c.alphabet.append(c.number[:0], key)
+		key = c.number
+	}
+	c.entry, c.key = e, appendBulk(c.key[:0], key)
+	if verbs[e.Type] == "" {
+		c.beginPayload()
+		return parser.Bytes
+	}
+	return parser.Elements
+}
+
+func (c *commands) endKey(e *parser.Entry) {
+	if verbs[e.Type] == "" {
+		c.restore()
+	} else if c.elements > 0 {
+		c.endCommand()
+	}
+	if c.nextInsert != 0 {
+		c.command(3, "$6\r\nARSEEK\r\n")
+		c.number = strconv.AppendUint(c.number[:0], c.nextInsert, 10)
+		c.text, c.nextInsert = appendBulk(c.text, c.number), 0
+	}
+	// Last, or the commands after it would bring back a key whose time has passed.
+	if e.Expires && !c.options.NoExpiry {
+		c.command(3, "$9\r\nPEXPIREAT\r\n")
+		c.text = appendInteger(c.text, c.delayed(e.ExpiryMs))
+	}
+}
+
+func (c *commands) delayed(unixMs int64) int64 {
+	if delay := c.options.DelayMs; delay <= 0 || unixMs <= math.MaxInt64-delay {
+		return unixMs + delay
+	}
+	return math.MaxInt64
+}
+
+// command writes the first two of a command's n words.
+func (c *commands) command(n int64, verb string) {
+	c.spill()
+	c.text = append(append(appendCount(c.text, '*', n), verb...), c.key...)
+}
+
+func (c *commands) endCommand() {
+	c.command(2+c.arguments, verbs[c.entry.Type])
+	c.text = append(append(c.text, c.gathered...), c.following...)
+	c.elements, c.arguments, c.gathered, c.following = 0, 0, c.gathered[:0], c.following[:0]
+}
+
+// element begins an element, and returns where its arguments go.
+func (c *commands) element(arguments, size int64) *[]byte {
+	c.alone = size > commandBytes || c.entry.Type == parser.String
+	if c.elements > 0 && (c.alone || c.elements == commandElements || len(c.gathered)+len(c.following) > commandBytes) {
+		c.endCommand()
+	}
+	if c.alone {
+		c.command(2+arguments, verbs[c.entry.Type])
+		return &c.text
+	}
+	c.elements, c.arguments = c.elements+1, c.arguments+arguments
+	return &c.gathered
+}
+
+func (c *commands) piece(p parser.Piece) {
+	switch {
+	case p.Role == parser.Field || c.entry.Type == parser.SortedSet:
+		c.hold(&c.name, p) // for the score or the expiry that follows
+	case c.alphabet.escape != Raw:
+		if c.hold(&c.value, p); p.Last() {
+			c.putHeld(c.beginValue(c.value.size()), &c.value)
+		}
+	case p.Size <= parser.MaxPiece:
+		to := c.beginValue(p.Size)
+		*to = appendBulk(*to, p.Bytes)
+	default:
+		if p.First() {
+			c.beginValue(p.Size)
+			c.text = appendCount(c.text, '$', p.Size)
+		}
+		c.spill()
+		if c.text = append(c.text, p.Bytes...); p.Last() {
+			c.put("\r\n")
+		}
+	}
+}
+
+// beginValue writes all of an element but its value, and returns where that goes.
+func (c *commands) beginValue(size int64) (to *[]byte) {
+	switch c.entry.Type {
+	case parser.Hash:
+		to = c.element(2, c.name.size()+size)
+		c.putHeld(to, &c.name)
+	case parser.Array:
+		to = c.element(2, size)
+		*to = appendBulk(*to, c.number)
+	default:
+		to = c.element(1, size)
+	}
+	return to
+}
+
+func (c *commands) hold(s *spool, p parser.Piece) {
+	if p.First() {
+		s.reset()
+	}
+	if p.Size <= shortText {
+		s.tail = c.alphabet.append(s.tail, p.Bytes)
+		return
+	}
+	c.joiner.each(p, c.alphabet.escape, func(part []byte) {
+		s.tail = c.alphabet.append(s.tail, part)
+		c.check(s.save())
+	})
+}
+
+// putHeld writes s as an argument. One that is partly in a file is long, so it goes to the text.
+func (c *commands) putHeld(to *[]byte, s *spool) {
+	if s.saved == 0 {
+		*to = appendBulk(*to, s.tail)
+		return
+	}
+	c.text = appendCount(c.text, '$', s.size())
+	s.copyTo(c.batch)
+	c.put("\r\n")
+}
+
+func (c *commands) score(score float64, integer bool) {
+	to := c.element(2, c.name.size())
+	c.number = appendScore(c.number[:0], score, integer, c.entry.RDBType)
+	*to = appendBulk(*to, c.number)
+	c.putHeld(to, &c.name)
+}
+
+func (c *commands) index(i uint64) { c.number = strconv.AppendUint(c.number[:0], i, 10) }
+
+func (c *commands) lastInsert(index uint64) { c.nextInsert = index + 1 }
+
+// fieldExpiry follows the command that sets the field. A time that has passed deletes it.
+func (c *commands) fieldExpiry(unixMs int64) {
+	if unixMs >= c.savedMs {
+		if c.options.NoExpiry {
+			return
+		}
+		unixMs = c.delayed(unixMs)
+	}
+	to := &c.following
+	if c.alone {
+		to = &c.text
+	}
+	*to = append(append(*to, "*6\r\n$10\r\nHPEXPIREAT\r\n"...), c.key...)
+	*to = append(appendInteger(*to, unixMs), "$6\r\nFIELDS\r\n$1\r\n1\r\n"...)
+	c.putHeld(to, &c.name)
+}

@@ -1,0 +1,89 @@
+package values
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/rdblens/rdblens/parser"
+)
+
+// ProtocolOptions change what the commands rebuild. The zero value changes nothing.
+type ProtocolOptions struct {
+	// Escape applies to keys and elements, which the server then holds in that form.
+	Escape Escape
+	// NoExpiry drops, and DelayMs postpones, the expiries of keys and fields.
+	// Neither brings back what had expired when the dump was saved.
+	NoExpiry bool
+	DelayMs  int64
+	// NoFunctions leaves function libraries out.
+	NoFunctions bool
+	// Scratch makes a file for a value that must be held whole and is over a
+	// megabyte: a stream, a module's value, a field's name or a sorted set's member.
+	// Without it they are held in memory. Several goroutines may call it at once.
+	Scratch func() (Scratch, error)
+}
+
+// NewProtocol returns an Exporter of the commands that rebuild the data in an
+// empty server, as redis-cli --pipe takes them.
+func NewProtocol(w io.Writer, o ProtocolOptions) *Exporter {
+	a := newAlphabet(cmp.Or(o.Escape, Raw), false)
+	x := newExporter(w)
+	x.newVisitor = func(b *batch, h parser.Header) parser.Visitor {
+		c := &commands{batch: b, options: o, alphabet: a, version: h.Version, savedMs: math.MinInt64}
+		if !h.Created.IsZero() {
+			c.savedMs = h.Created.UnixMilli()
+		}
+		c.name.open, c.value.open, b.spools = o.Scratch, o.Scratch, []*spool{&c.name, &c.value}
+		return parser.Visitor{
+			Key: c.beginKey, Entry: c.endKey, Text: c.piece, Raw: c.payloadPart,
+			Score: c.score, FieldExpiry: c.fieldExpiry, Index: c.index, LastInsert: c.lastInsert,
+		}
+	}
+	x.enter = func(database int64) {
+		_, _ = x.out.Write(appendInteger(append(x.out.AvailableBuffer(), "*2\r\n$6\r\nSELECT\r\n"...), database))
+	}
+	x.afterDump = func(r *parser.Reader) error {
+		x.omitted.ModuleData = x.omitted.ModuleData || r.HasModuleData()
+		for _, code := range r.Functions() {
+			if o.NoFunctions {
+				x.omitted.Functions++
+			} else {
+				_, _ = x.out.Write(appendBulk([]byte("*4\r\n$8\r\nFUNCTION\r\n$4\r\nLOAD\r\n$7\r\nREPLACE\r\n"), code))
+			}
+		}
+		return nil
+	}
+	return x
+}
+
+// verbs add elements to a key. Any other type goes through RESTORE.
+var verbs = [parser.NumTypes]string{
+	parser.String:    "$3\r\nSET\r\n",
+	parser.List:      "$5\r\nRPUSH\r\n",
+	parser.Set:       "$4\r\nSADD\r\n",
+	parser.SortedSet: "$4\r\nZADD\r\n",
+	parser.Hash:      "$4\r\nHSET\r\n",
+	parser.Array:     "$6\r\nARMSET\r\n",
+}
+
+// appendCount begins an array, for kind '*', or a string, for '$'.
+func appendCount(dst []byte, kind byte, n int64) []byte {
+	switch {
+	case n < 10:
+		return append(dst, kind, '0'+byte(n), '\r', '\n')
+	case n < 100:
+		return append(dst, kind, '0'+byte(n/10), '0'+byte(n%10), '\r', '\n')
+	}
+	return append(strconv.AppendInt(append(dst, kind), n, 10), '\r', '\n')
+}
+
+func appendBulk(dst, text []byte) []byte {
+	return append(append(appendCount(dst, '$', int64(len(text))), text...), '\r', '\n')
+}
+
+func appendInteger(dst []byte, n int64) []byte {
+	var digits [20]byte
+	return appendBulk(dst, strconv.AppendInt(digits[:0], n, 10))
+}
