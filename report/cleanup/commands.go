@@ -1,0 +1,184 @@
+package cleanup
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+)
+
+// A server is what the writer of a dump can do.
+type server struct {
+	eval                bool
+	unlink, memoryUsage bool
+	trimsByID           bool
+	// Before Redis 5 a replica runs a script anew, and could judge a key
+	// otherwise, unless the script asks for its effects to be sent.
+	asksForEffects bool
+}
+
+// serverOf goes by the RDB version, as old dumps name no other.
+func serverOf(h parser.Header) server {
+	const redis26, redis32, redis4, redis5, redis7 = 6, 7, 8, 9, 10
+	return server{
+		eval:           h.Version >= redis26,
+		unlink:         h.Version >= redis4,
+		memoryUsage:    h.Version >= redis4,
+		trimsByID:      h.Version >= redis7 || strings.HasPrefix(h.ServerVersion, "6.2."),
+		asksForEffects: h.Version >= redis32 && h.Version < redis5,
+	}
+}
+
+func (s server) delete() string {
+	if s.unlink {
+		return "UNLINK"
+	}
+	return "DEL"
+}
+
+// commands writes the commands for one dump's keys.
+type commands struct {
+	options *Options
+	server  server
+	heads   map[kind]string // what comes before the key
+
+	lastKind kind
+	lastHead string
+}
+
+type kind struct {
+	verb   string
+	typ    parser.Type
+	module string
+}
+
+func newCommands(o *Options, h parser.Header) *commands {
+	return &commands{options: o, server: serverOf(h), heads: map[kind]string{}}
+}
+
+// begin appends a command as far as its key.
+func (c *commands) begin(dst []byte, verb string, e *parser.Entry) []byte {
+	const remembered = 256
+	if k := (kind{verb, e.Type, e.Module}); k != c.lastKind {
+		if c.heads[k] == "" {
+			if len(c.heads) == remembered {
+				clear(c.heads)
+			}
+			c.heads[k] = c.head(k)
+		}
+		c.lastKind, c.lastHead = k, c.heads[k]
+	}
+	return appendQuoted(append(dst, c.lastHead...), e.Key)
+}
+
+// head holds nothing of any one key, so a server caches only a few scripts.
+func (c *commands) head(k kind) string {
+	if !c.options.byState() {
+		return k.verb + " "
+	}
+	preamble, arguments := "", ",unpack(ARGV)"
+	if c.server.asksForEffects {
+		preamble = "redis.replicate_commands() "
+	}
+	if k.verb == c.server.delete() {
+		arguments = ""
+	}
+	return fmt.Sprintf(`EVAL "%sif %s then return redis.call('%s',KEYS[1]%s) end return 0" 1 `,
+		preamble, strings.Join(c.conditions(k), " and "), k.verb, arguments)
+}
+
+// memoryUsage is exact up to that many elements, and takes milliseconds beyond.
+// The default of 5 samples can be wrong many times over, and 0 walks any key to its end.
+const memoryUsage = "redis.call('MEMORY','USAGE',KEYS[1],'SAMPLES','100000')"
+
+// conditions returns tests in Lua. The type is first, as the others fail on a
+// key that is missing or of another type. A key's length comes after its idle
+// time, as it is the only one that counts as a use of the key.
+func (c *commands) conditions(k kind) []string {
+	f := &c.options.Filter
+	typeName, length := k.onServer()
+	tests := []string{fmt.Sprintf("redis.call('TYPE',KEYS[1]).ok=='%s'", typeName)}
+	when := func(given bool, test string) {
+		if given {
+			tests = append(tests, test)
+		}
+	}
+	when(f.MinIdle > 0, fmt.Sprintf("redis.call('OBJECT','IDLETIME',KEYS[1])>=%.0f", math.Ceil(f.MinIdle.Seconds())))
+	when(f.Expiry == report.NoExpiry, "redis.call('PTTL',KEYS[1])==-1")
+	when(f.Expiry == report.AnyExpiry, "redis.call('PTTL',KEYS[1])>=0")
+	when(f.MinElements > 0, fmt.Sprintf("%s>=%d", length, f.MinElements))
+	when(f.MinSize > 0, fmt.Sprintf("%s>=%d", memoryUsage, f.MinSize))
+	if f.Big != nil {
+		long := fmt.Sprintf("%s>%d", length, longest(f.Big, k.typ))
+		when(c.server.memoryUsage, fmt.Sprintf("(%s or %s>%d)", long, memoryUsage, f.Big.Size))
+		when(!c.server.memoryUsage, long)
+	}
+	return tests
+}
+
+// onServer returns what TYPE says of such a key, and Lua for its number of elements.
+func (k kind) onServer() (typeName, length string) {
+	typeName, command := k.typ.String(), [parser.NumTypes]string{
+		parser.String: "STRLEN", parser.List: "LLEN", parser.Set: "SCARD", parser.SortedSet: "ZCARD",
+		parser.Hash: "HLEN", parser.Stream: "XLEN", parser.Array: "ARCOUNT",
+	}[k.typ]
+	switch {
+	case k.typ == parser.SortedSet:
+		typeName = "zset"
+	case k.module == "vectorset":
+		typeName, command = k.module, "VCARD"
+	case k.typ == parser.Module:
+		return k.module, "1" // the name is made of letters, digits, - and _
+	}
+	return typeName, "redis.call('" + command + "',KEYS[1])"
+}
+
+// longest is the most elements that a key of a type can have and not be big for them.
+func longest(big *report.Big, t parser.Type) int64 {
+	if t == parser.String {
+		return big.String
+	}
+	return big.Elements
+}
+
+// holdTo turns a rank, which no server can check, into a limit: the value of
+// the last key ranked. A size gets a tenth of slack, as a server's own figure
+// for an unchanged table or skiplist varies by about that much.
+func (o *Options) holdTo(last *parser.Entry) {
+	switch f := &o.Filter; o.By {
+	case report.NumElements:
+		f.MinElements = max(f.MinElements, last.Elements)
+	case report.IdleSeconds:
+		const longestIdle = math.MaxInt64 / int64(time.Second)
+		f.MinIdle = max(f.MinIdle, time.Duration(min(max(last.Idle, 1), longestIdle))*time.Second)
+	default:
+		f.MinSize = max(f.MinSize, last.Size-last.Size/10)
+	}
+}
+
+// appendQuoted appends one argument as redis-cli reads it. Even a plain word is
+// quoted, so that a line which is cut short is an error and not a shorter name.
+// $ and ` are escaped in case the script is ever given to a shell.
+func appendQuoted(dst, text []byte) []byte {
+	dst = append(dst, '"')
+	for {
+		i := bytes.IndexAny(text, "\"\\$`")
+		if i < 0 {
+			return append(report.AppendKey(dst, text), '"')
+		}
+		dst = report.AppendKey(dst, text[:i])
+		switch text[i] {
+		case '$':
+			dst = append(dst, `\x24`...)
+		case '`':
+			dst = append(dst, `\x60`...)
+		default:
+			dst = append(dst, '\\', text[i])
+		}
+		text = text[i+1:]
+	}
+}

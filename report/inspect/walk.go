@@ -1,0 +1,286 @@
+package inspect
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+)
+
+// A key is all that is known of one key. The tags name what JSON adds to its row.
+type key struct {
+	entry parser.Entry
+	dump  report.Dump
+
+	DataBytes int64      `json:"data_bytes"`
+	Value     *string    `json:"value,omitempty"`
+	Largest   []element  `json:"largest_elements"`
+	Sizes     []bucket   `json:"element_sizes"`
+	FieldTTLs *fieldTTLs `json:"field_ttls,omitempty"`
+	Stream    *stream    `json:"stream,omitempty"`
+}
+
+// An element is a field with its value, a member, an item, or a stream's entry.
+type element struct {
+	Name      *string `json:"name,omitempty"`
+	NameBytes *int64  `json:"name_bytes,omitempty"`
+	Index     *uint64 `json:"index,omitempty"`
+	ID        string  `json:"id,omitempty"`
+	Bytes     int64   `json:"bytes"`
+	Score     string  `json:"score,omitempty"` // text, as JSON has no infinity
+	ExpiryMs  *int64  `json:"expiry_ms,omitempty"`
+	Value     *string `json:"value,omitempty"`
+}
+
+// A bucket counts the elements whose size is within a range.
+type bucket struct {
+	From     int64 `json:"min_bytes"`
+	To       int64 `json:"max_bytes"`
+	Elements int64 `json:"elements"`
+	Bytes    int64 `json:"bytes"`
+}
+
+type fieldTTLs struct {
+	Fields     int64  `json:"fields"`
+	Expired    *int64 `json:"expired"` // when the dump was saved, if it says
+	EarliestMs int64  `json:"earliest_ms"`
+	LatestMs   int64  `json:"latest_ms"`
+}
+
+// A walk measures the elements of one key after another.
+type walk struct {
+	options *Options
+	key     *key
+	typ     parser.Type
+
+	// An element is whole only when the next begins, as its score or TTL follows it.
+	current  passing
+	elements uint64 // begun so far
+	largest  greatest[element]
+	sizes    [32]bucket
+	expired  int64
+	stream   streamWalk
+}
+
+// passing is the element that is being read.
+type passing struct {
+	name, value excerpt
+	index       uint64
+	id          parser.StreamID
+	bytes       int64
+	score       float64
+	expires     bool
+	expiryMs    int64
+}
+
+func (w *walk) visitor() parser.Visitor {
+	return parser.Visitor{
+		Text:        w.text,
+		Score:       func(score float64, _ bool) { w.current.score = score },
+		FieldExpiry: w.fieldExpiry,
+		Index: func(index uint64) {
+			w.begin()
+			w.current.index = index
+		},
+		StreamEntry: func(id parser.StreamID, _ int64) {
+			w.begin()
+			w.current.id = id
+			w.stream.addEntry(id)
+		},
+		Group:    w.stream.addGroup,
+		Consumer: w.stream.addConsumer,
+	}
+}
+
+func (w *walk) open(e *parser.Entry, d report.Dump) {
+	o := w.options
+	*w = walk{options: o, key: &key{dump: d}, typ: e.Type, largest: greatest[element]{n: o.Top}, stream: newStreamWalk(o.Top)}
+}
+
+func (w *walk) begin() {
+	w.finish()
+	c := &w.current
+	*c = passing{name: excerpt{kept: c.name.kept[:0]}, value: excerpt{kept: c.value.kept[:0]}, index: w.elements}
+	w.elements++
+}
+
+func (w *walk) text(p parser.Piece) {
+	c := &w.current
+	isName := p.Role != parser.Value && w.typ != parser.Stream
+	if p.First() && (isName || w.typ == parser.List) {
+		w.begin()
+	}
+	c.bytes += int64(len(p.Bytes))
+	switch {
+	case isName:
+		c.name.add(p.Bytes)
+	case w.options.Values:
+		if p.First() && p.Role == parser.Field && c.value.size > 0 {
+			c.value.add([]byte(" "))
+		} else if p.First() && p.Role == parser.Value && w.typ == parser.Stream {
+			c.value.add([]byte("="))
+		}
+		c.value.add(p.Bytes)
+	}
+}
+
+func (w *walk) fieldExpiry(unixMs int64) {
+	w.current.expires, w.current.expiryMs = true, unixMs
+	if w.key.FieldTTLs == nil {
+		w.key.FieldTTLs = &fieldTTLs{EarliestMs: unixMs}
+	}
+	t := w.key.FieldTTLs
+	t.Fields++
+	t.EarliestMs, t.LatestMs = min(t.EarliestMs, unixMs), max(t.LatestMs, unixMs)
+	if unixMs < w.key.dump.Header.Created.UnixMilli() {
+		w.expired++
+	}
+}
+
+// finish counts the current element, if there is one.
+func (w *walk) finish() {
+	if w.elements == 0 {
+		return
+	}
+	size := w.current.bytes
+	b := &w.sizes[bucketOf(size)]
+	b.Elements++
+	b.Bytes += size
+	if w.largest.admits(size) {
+		w.largest.add(size, w.describe(&w.current))
+	}
+}
+
+// The buckets end at 16 bytes, at 64, where compact encodings do, at 256, and so on.
+func bucketOf(size int64) int { return (bits.Len64(uint64(max(size, 16)-1)) - 3) / 2 }
+
+func bucketEnd(i int) int64 { return 16 << (2 * i) }
+
+func (w *walk) describe(c *passing) element {
+	e := element{Bytes: c.bytes}
+	switch w.typ {
+	case parser.List, parser.Array:
+		e.Index = new(c.index)
+	case parser.Stream:
+		e.ID = idText(c.id)
+	default:
+		e.Name, e.NameBytes = new(c.name.String()), new(c.name.size)
+	}
+	if w.typ == parser.SortedSet {
+		e.Score = scoreText(c.score)
+	}
+	if c.expires {
+		e.ExpiryMs = new(c.expiryMs)
+	}
+	if w.options.Values && w.typ != parser.Set && w.typ != parser.SortedSet {
+		e.Value = new(c.value.String())
+	}
+	return e
+}
+
+// scoreText keeps a timestamp, the commonest large score, out of exponent form.
+func scoreText(score float64) string {
+	if plain := strconv.FormatFloat(score, 'f', -1, 64); len(plain) <= 20 {
+		return strings.TrimPrefix(strings.ToLower(plain), "+")
+	}
+	return strconv.FormatFloat(score, 'g', -1, 64)
+}
+
+func (w *walk) close(e *parser.Entry) *key {
+	w.finish()
+	k := w.key
+	k.entry, k.DataBytes = *e, e.DataBytes
+	k.entry.Key = w.options.Key
+	k.Largest, k.Sizes = w.largest.sorted(), []bucket{}
+	for i, b := range w.sizes {
+		if b.Elements == 0 {
+			continue
+		}
+		if b.To = bucketEnd(i); i > 0 {
+			b.From = bucketEnd(i-1) + 1
+		}
+		k.Sizes = append(k.Sizes, b)
+	}
+	if k.FieldTTLs != nil && !k.dump.Header.Created.IsZero() {
+		k.FieldTTLs.Expired = new(w.expired)
+	}
+	if e.Type == parser.String && w.options.Values {
+		k.Value = new(w.current.value.String())
+	}
+	if e.Type == parser.Stream {
+		k.Stream = w.stream.close(e)
+	}
+	return k
+}
+
+// An excerpt is the start of a string of any length.
+type excerpt struct {
+	kept []byte
+	size int64
+}
+
+func (x *excerpt) add(piece []byte) {
+	room := keptBytes + 1 - len(x.kept) // one more shows whether the cut is within a character
+	x.kept = append(x.kept, piece[:min(len(piece), room)]...)
+	x.size += int64(len(piece))
+}
+
+// String is spelled as a key is, and ends in "…" if it is not all.
+func (x *excerpt) String() string {
+	if x.size <= keptBytes {
+		return spell(x.kept)
+	}
+	end := keptBytes
+	for end > keptBytes-utf8.UTFMax+1 && !utf8.RuneStart(x.kept[end]) {
+		end--
+	}
+	return spell(x.kept[:end]) + "…"
+}
+
+func abridge(name []byte) string {
+	var x excerpt
+	x.add(name)
+	return x.String()
+}
+
+// greatest keeps the n items of most weight, ties in the order given.
+type greatest[T any] struct {
+	n     int
+	items []weighed[T]
+	full  bool
+	bar   int64 // to be exceeded, once full
+}
+
+type weighed[T any] struct {
+	weight int64
+	item   T
+}
+
+func (g *greatest[T]) admits(weight int64) bool { return g.n > 0 && (!g.full || weight > g.bar) }
+
+func (g *greatest[T]) add(weight int64, item T) {
+	if g.items = append(g.items, weighed[T]{weight, item}); len(g.items) >= 2*g.n {
+		g.trim()
+	}
+}
+
+func (g *greatest[T]) trim() {
+	slices.SortStableFunc(g.items, func(a, b weighed[T]) int { return cmp.Compare(b.weight, a.weight) })
+	if g.n > 0 && len(g.items) >= g.n {
+		g.items, g.full, g.bar = g.items[:g.n], true, g.items[g.n-1].weight
+	}
+}
+
+func (g *greatest[T]) sorted() []T {
+	g.trim()
+	items := make([]T, len(g.items))
+	for i, w := range g.items {
+		items[i] = w.item
+	}
+	return items
+}
