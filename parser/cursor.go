@@ -11,12 +11,13 @@ import (
 // A cursor reads bytes from a buffer, which slides along src if there is one.
 // It fails when they run out. A slice that it returns is valid until the next read.
 type cursor struct {
-	buf   []byte
-	pos   int
-	base  int64     // the offset of buf[0]
-	src   io.Reader // nil when buf is all that there is
-	err   error     // what ended src
-	short error     // the fault for running out
+	buf     []byte
+	pos     int
+	base    int64     // the offset of buf[0]
+	src     io.Reader // nil when buf is all that there is
+	err     error     // what ended src
+	sparing bool      // src is read only when bytes are needed, as it cannot tell its own end
+	short   error     // the fault for running out
 
 	checksum *uint64      // if set, is kept up to date by settle
 	tee      func([]byte) // if set, is given every byte by settle
@@ -46,9 +47,11 @@ func (c *cursor) moveTo(buf []byte) {
 
 // load reads until the buffer holds size bytes or src ends. As it never stops
 // sooner, where blocks are cut does not depend on how src delivers them.
-func (c *cursor) load(size int) {
+func (c *cursor) load(size int) { c.loadBetween(size, size) }
+
+func (c *cursor) loadBetween(least, size int) {
 	c.buf = slices.Grow(c.buf, max(size-len(c.buf), 0))
-	for len(c.buf) < size && c.err == nil {
+	for len(c.buf) < least && c.err == nil {
 		var n int
 		n, c.err = c.src.Read(c.buf[len(c.buf):size])
 		c.buf = c.buf[:len(c.buf)+n]
@@ -59,7 +62,11 @@ func (c *cursor) load(size int) {
 func (c *cursor) peek(n int) []byte {
 	if len(c.buf)-c.pos < n && c.src != nil {
 		c.moveTo(c.buf)
-		c.load(max(n, blockSize))
+		if size := max(n, blockSize); c.sparing {
+			c.loadBetween(n, size)
+		} else {
+			c.load(size)
+		}
 		if len(c.buf) < n && c.err != io.EOF {
 			c.pos = len(c.buf)
 			fail(c.err)
@@ -146,9 +153,13 @@ func (c *cursor) lastWord() (word uint64) {
 
 // signed reads a little-endian integer of up to 8 bytes.
 func (c *cursor) signed(width int) int64 {
-	word := c.word()
-	c.skip(int64(width))
-	return signExtend(word, width)
+	if rest := c.buf[c.pos:]; len(rest) >= 8 {
+		c.pos += width
+		return signExtend(binary.LittleEndian.Uint64(rest), width)
+	}
+	var word [8]byte // not c.word(), as a sparing src must not be read ahead
+	copy(word[:], c.take(width))
+	return signExtend(binary.LittleEndian.Uint64(word[:]), width)
 }
 
 func signExtend(word uint64, width int) int64 {

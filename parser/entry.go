@@ -18,7 +18,7 @@ type Entry struct {
 	Module     string // the type's name, for a module's value
 	Size       int64  // what MEMORY USAGE key SAMPLES 0 reports
 	Heap       int64  // what the key adds to used_memory
-	Elements   int64  // STRLEN, LLEN, SCARD, ZCARD, HLEN, XLEN, ARCOUNT or VCARD
+	Elements   int64  // STRLEN, LLEN, SCARD, ZCARD, HLEN, XLEN, ARCOUNT or VCARD; a path hash's paths
 	Largest    int64  // bytes of the longest element as a client reads it
 	Serialized int64  // bytes of the value in the dump, as DEBUG OBJECT counts them
 
@@ -51,12 +51,14 @@ const (
 	Stream
 	Array
 	Module
+	PathHash // Valkey's: each Member is a path, and its fields and values follow it
+	Cron     // KeyDB's: its parts come as fields and values
 	NumTypes
 )
 
 var typeNames = [NumTypes]string{
 	String: "string", List: "list", Set: "set", SortedSet: "sortedset", Hash: "hash",
-	Stream: "stream", Array: "array", Module: "module",
+	Stream: "stream", Array: "array", Module: "module", PathHash: "pathhash", Cron: "cron",
 }
 
 func (t Type) String() string { return typeNames[t] }
@@ -80,6 +82,9 @@ const (
 	Skiplist
 	StreamTree
 	SlicedArray
+	TemplateListpack
+	TemplateArray
+	PathTree
 	NumEncodings
 )
 
@@ -87,6 +92,7 @@ var encodingNames = [NumEncodings]string{
 	Raw: "raw", Int: "int", Embstr: "embstr", Listpack: "listpack", ListpackEx: "listpackex",
 	Ziplist: "ziplist", Zipmap: "zipmap", Intset: "intset", Quicklist: "quicklist", LinkedList: "linkedlist",
 	Hashtable: "hashtable", Skiplist: "skiplist", StreamTree: "stream", SlicedArray: "sliced-array",
+	TemplateListpack: "template-listpack", TemplateArray: "template-array", PathTree: "pathhash",
 }
 
 func (e Encoding) String() string { return encodingNames[e] }

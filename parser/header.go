@@ -31,7 +31,10 @@ func (h Header) Origin() memory.Server {
 	}
 }
 
-const magicSize = 9
+const (
+	magicSize = 9
+	auxOpcode = 250
+)
 
 // parseMagic reads the first bytes of a dump.
 func parseMagic(magic []byte) (server string, version int, ok bool) {
@@ -56,10 +59,14 @@ func (d *decoder) header() {
 	d.in.settle()
 	d.in.checksum = &r.checksum
 	d.in.skip(magicSize)
-	if d.dialect = redisDialect(); server == "valkey" {
-		d.dialect = valkeyDialect()
+	d.dialect = dialectOf(r.Header)
+	for d.in.next() == auxOpcode {
+		d.step()
 	}
-	for !r.ended && d.dialect.layouts[d.in.next()].walk == nil {
+	if server == "redis" { // which aux fields may have shown to be another
+		d.dialect = dialectOf(r.Header)
+	}
+	for !r.ended && !d.dialect.holdsKeys(d.in.next()) {
 		d.step()
 	}
 	r.Header.LRU, r.Header.LFU, r.Header.Empty = d.entry.Idle >= 0, d.entry.LFU >= 0, r.ended
@@ -80,11 +87,10 @@ func notADump(start string) error {
 	return errors.New("this is not a dump, as it does not begin with REDIS or VALKEY and a version; give a file that SAVE or redis-cli --rdb wrote")
 }
 
-// aux reads S name, S value. Those among or after the keys are skipped.
+// aux reads S name, S value.
 func (d *decoder) aux() {
 	if d.reader.opened {
-		d.in.skipString()
-		d.in.skipString()
+		d.lateAux()
 		return
 	}
 	name, value := d.auxText(), d.auxText()
@@ -93,6 +99,19 @@ func (d *decoder) aux() {
 	case "redis-ver":
 		if h.ServerVersion == "" {
 			h.ServerVersion = value
+		}
+		if h.Server == "redis" && strings.HasPrefix(value, "6.3.") { // Redis never had a 6.3
+			h.Server = "keydb"
+		}
+	case "mvcc-tstamp", "repl-masters":
+		h.Server = "keydb"
+	case "df-ver":
+		h.Server, h.ServerVersion = "dragonfly", strings.TrimPrefix(strings.TrimPrefix(value, "df-"), "v")
+	case "shard-count":
+		d.reader.shardCount = true
+	case "shard-id":
+		if h.Server == "dragonfly" && !d.reader.shardCount {
+			h.UsedMemory = 0 // each shard's file repeats the whole server's
 		}
 	case "valkey-ver":
 		h.Server, h.ServerVersion = "valkey", value

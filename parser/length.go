@@ -22,6 +22,8 @@ func (c *cursor) length() uint64 {
 		return uint64(first&0x3F)<<8 | uint64(c.byte())
 	case first == 0x80:
 		return uint64(binary.BigEndian.Uint32(c.take(4)))
+	case first == 0xC4:
+		unpublished("string form 4")
 	case first != 0x81:
 		damaged(fmt.Sprintf("a length cannot begin with 0x%02X", first))
 	}

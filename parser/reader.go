@@ -25,6 +25,11 @@ type Reader struct {
 	commands      bool
 	functions     [][]byte
 	functionBytes int64
+	templates     map[uint64]template
+	templateBytes int64
+	unfolder      *unfolder
+	lateExpiries  atomic.Int64
+	shardCount    bool // Dragonfly's file is the one that speaks for the whole server
 	moduleData    atomic.Bool
 }
 

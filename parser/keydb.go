@@ -1,0 +1,59 @@
+package parser
+
+import "strconv"
+
+// keyDBDialect is Redis 6 and one type more.
+func keyDBDialect() *dialect {
+	d := redisDialect(9)
+	d.layouts[64] = layout{Cron, Raw, (*decoder).cron}
+	return d
+}
+
+// cron walks S script, T start, an interval of 8 bytes, n×(S key), n×(S argument).
+func (d *decoder) cron() {
+	start := d.in.offset()
+	d.entry.Elements = 1
+	d.label("script")
+	d.element(Value)
+	for _, name := range [...]string{"start_ms", "interval_ms"} {
+		d.label(name)
+		d.integerItem(Value, d.in.signed(8))
+	}
+	for _, name := range [...]string{"key", "arg"} {
+		for i := range d.in.size() {
+			d.name = strconv.AppendInt(append(d.name[:0], name...), i+1, 10)
+			d.exportName()
+			d.element(Value)
+		}
+	}
+	d.estimate(start)
+}
+
+// label names the part that follows. It is not data, so it counts for nothing.
+func (d *decoder) label(name string) {
+	d.name = append(d.name[:0], name...)
+	d.exportName()
+}
+
+func (d *decoder) exportName() {
+	if d.exporting {
+		d.exportWhole(Field, d.name)
+	}
+}
+
+// lateAux passes an aux field among or after the keys, and counts those with
+// which KeyDB gives a member of the key before an expiry.
+func (d *decoder) lateAux() {
+	const memberExpiry = "keydb-subexpire-when" // too short to be compressed
+	if s := d.in.stringHead(); s.stored != int64(len(memberExpiry)) || d.splitting {
+		d.in.skip(s.stored)
+	} else if string(d.in.take(len(memberExpiry))) == memberExpiry {
+		d.reader.lateExpiries.Add(1)
+	}
+	d.in.skipString()
+}
+
+// UnreportedExpiries counts, once the dump has been read, the members and fields
+// that KeyDB's EXPIREMEMBER gave an expiry. The dump has these after their key,
+// too late for its Entry or for Visitor.FieldExpiry.
+func (r *Reader) UnreportedExpiries() int64 { return r.lateExpiries.Load() }

@@ -1,0 +1,25 @@
+package parser
+
+// pathHash walks Valkey's n×(S path, n×(S field, S value)).
+func (d *decoder) pathHash() {
+	start := d.in.offset()
+	for range d.collection() {
+		d.element(Member)
+		fields := d.in.size()
+		if fields == 0 {
+			damaged("a path hash has a path with no fields")
+		}
+		for range fields {
+			d.element(Field)
+			d.element(Value)
+		}
+	}
+	d.estimate(start)
+}
+
+// estimate sizes a value that has no model by its bytes since start, as they would be without LZF.
+func (d *decoder) estimate(start int64) {
+	if e := &d.entry; d.measuring {
+		d.sized(d.model.Module(d.head(), d.in.offset()-start-e.Compressed+e.Uncompressed))
+	}
+}
