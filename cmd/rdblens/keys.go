@@ -44,10 +44,8 @@ A dump may be compressed or in an archive. - is standard input.`,
 }
 
 func (o *keysOptions) run(cmd *cobra.Command, inputs []string) error {
-	for i, c := range o.columns {
-		if slices.Contains(o.columns[:i], c) {
-			return usagef("--columns names %s twice", c.Name())
-		}
+	if err := checkColumns(o.columns); err != nil {
+		return err
 	}
 	if err := o.top.check(cmd.Flags()); err != nil {
 		return err
@@ -93,4 +91,13 @@ func (o *keysOptions) newWriter(w io.Writer, several bool) report.Writer {
 		return parquet.NewWriter(w, columns)
 	}
 	return report.NewCSV(w, columns)
+}
+
+func checkColumns(columns []report.Column) error {
+	for i, c := range columns {
+		if slices.Contains(columns[:i], c) {
+			return usagef("--columns names %s twice", c.Name())
+		}
+	}
+	return nil
 }

@@ -51,6 +51,7 @@ func newRootCommand() *cobra.Command {
 		newKeysCommand(),
 		newInspectCommand(),
 		newCleanupCommand(),
+		newSchemaCommand(),
 	)
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

@@ -18,11 +18,15 @@ type batch struct {
 
 	types     [parser.NumTypes]*pq.Value
 	encodings [parser.NumEncodings]*pq.Value
+	modules   map[string]*pq.Value
 	source    *pq.Value
 }
 
 func newBatch(w *writer, d report.Dump) *batch {
-	b := &batch{writer: w, row: report.NewRow(d), source: newLabel(d.Name), slots: slices.Contains(w.columns, report.Slot)}
+	b := &batch{
+		writer: w, row: report.NewRow(d), slots: slices.Contains(w.columns, report.Slot),
+		modules: map[string]*pq.Value{}, source: newLabel(d.Name),
+	}
 	for _, c := range w.columns {
 		if c.Kind() == report.Text {
 			b.texts = append(b.texts, c)
@@ -63,12 +67,20 @@ func (b *batch) label(c report.Column, e *parser.Entry) *pq.Value {
 	case c == report.Source:
 		return b.source
 	case e.Type == parser.Module:
-		return newLabel(e.Module)
+		if b.modules[e.Module] == nil {
+			b.modules[e.Module] = newLabel(e.Module)
+		}
+		return b.modules[e.Module]
 	}
 	return b.encodings[e.Encoding]
 }
 
 func (b *batch) Flush() error {
 	defer b.added.reset()
+	clear(b.modules) // a dump may name any number of them
 	return b.writer.gather(&b.added)
+}
+
+func newLabel(text string) *pq.Value {
+	return new(pq.ByteArrayValue(report.AppendKey(nil, []byte(text))))
 }

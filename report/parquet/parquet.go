@@ -8,7 +8,9 @@ package parquet
 import (
 	"io"
 
+	"github.com/klauspost/compress/s2"
 	pq "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/snappy"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rdblens/rdblens/report"
@@ -29,28 +31,44 @@ type Constant struct {
 // NewWriter returns a Writer of the columns and then the constants, whose names must all differ.
 // It writes to w only during calls of Flush and Close, so it can be dropped after an error.
 func NewWriter(w io.Writer, columns []report.Column, constants ...Constant) report.Writer {
-	return &writer{
-		file: pq.NewWriter(w, newSchema(columns, constants),
-			pq.Compression(&pq.Snappy),
-			pq.DataPageVersion(1),
-			pq.DictionaryMaxBytes(256<<10),
-			pq.DataPageStatistics(false),
-			pq.SkipPageBounds(report.Key.Name()), // in file order they exclude nothing, and a key can be huge
-		),
-		columns:   columns,
-		constants: constants,
+	options := []pq.WriterOption{
+		newSchema(columns, constants),
+		pq.Compression(&fastSnappy{}),
+		pq.DataPageVersion(1),
+		pq.DictionaryMaxBytes(256 << 10),
+		pq.DataPageStatistics(false),
 	}
+	for _, c := range columns {
+		if c.Kind() == report.Text { // in file order its least and greatest exclude little, and a key can be huge
+			options = append(options, pq.SkipPageBounds(c.Name()))
+		}
+	}
+	file := pq.NewWriter(w, options...)
+	to := file.ColumnWriters()
+	var encoders []encoder
+	for i, c := range columns {
+		encoders = append(encoders, encoder{to: to[i], convert: converterOf(c)})
+	}
+	for i, c := range constants {
+		encoders = append(encoders, encoder{to: to[len(columns)+i], convert: repeat(newLabel(c.Value))})
+	}
+	return &writer{file: file, columns: columns, encoders: encoders}
 }
+
+// fastSnappy writes the same format as the library's codec, which searches harder for matches.
+type fastSnappy struct{ snappy.Codec }
+
+func (*fastSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSnappy(dst, src), nil }
 
 // A writer gathers one chunk of rows while the columns of the last are encoded,
 // each on a core of its own. Where chunks end depends on the rows alone.
 type writer struct {
-	file      *pq.Writer
-	columns   []report.Column
-	constants []Constant
+	file     *pq.Writer
+	columns  []report.Column
+	encoders []encoder
 
 	gathering, encoding rows
-	encoders            errgroup.Group
+	running             errgroup.Group
 	grouped             int // the size of the row group so far
 }
 
@@ -70,7 +88,7 @@ func (w *writer) gather(added *rows) error {
 
 // encode waits for the last chunk, and starts on the one gathered.
 func (w *writer) encode() error {
-	if err := w.encoders.Wait(); err != nil {
+	if err := w.running.Wait(); err != nil {
 		return err
 	}
 	if w.grouped >= rowGroupSize {
@@ -82,13 +100,8 @@ func (w *writer) encode() error {
 	w.gathering, w.encoding = w.encoding, w.gathering
 	w.gathering.reset()
 	w.grouped += w.encoding.size()
-	for i, to := range w.file.ColumnWriters() {
-		w.encoders.Go(func() error {
-			if i < len(w.columns) {
-				return w.encoding.encode(to, w.columns[i])
-			}
-			return encodeConstant(to, w.constants[i-len(w.columns)].Value, w.encoding.len())
-		})
+	for i := range w.encoders {
+		w.running.Go(func() error { return w.encoders[i].encode(&w.encoding) })
 	}
 	return nil
 }
@@ -97,7 +110,7 @@ func (w *writer) Close() error {
 	if err := w.encode(); err != nil {
 		return err
 	}
-	if err := w.encoders.Wait(); err != nil {
+	if err := w.running.Wait(); err != nil {
 		return err
 	}
 	return w.file.Close()

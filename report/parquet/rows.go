@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"slices"
 	"sort"
 
 	pq "github.com/parquet-go/parquet-go"
@@ -56,53 +55,4 @@ func (r *rows) fill(src *rows, from int, columns []report.Column) (to int) {
 	}
 	r.keys = append(r.keys, src.keys[start:src.keyStart(to)]...)
 	return to
-}
-
-func (r *rows) encode(to *pq.ColumnWriter, c report.Column) error {
-	return write(to, r.len(), func(values []pq.Value, from int) {
-		switch {
-		case c == report.Key:
-			start := r.keyStart(from)
-			for i, end := range r.keyEnds[from:][:len(values)] {
-				values[i], start = pq.ByteArrayValue(r.keys[start:end]), end
-			}
-		case c.Kind() == report.Text:
-			for i, label := range r.labels[c][from:][:len(values)] {
-				values[i] = *label
-			}
-		default:
-			for i, n := range r.numbers[c][from:][:len(values)] {
-				if n == report.Null {
-					values[i] = pq.Value{}
-				} else {
-					values[i] = pq.Int64Value(n).Level(0, 1, 0)
-				}
-			}
-		}
-	})
-}
-
-func encodeConstant(to *pq.ColumnWriter, text string, n int) error {
-	label := newLabel(text)
-	return write(to, n, func(values []pq.Value, _ int) {
-		for i := range values {
-			values[i] = *label
-		}
-	})
-}
-
-func write(to *pq.ColumnWriter, n int, get func(values []pq.Value, from int)) error {
-	values := slices.Grow([]pq.Value(nil), min(n, 256))
-	for from := 0; from < n; from += len(values) {
-		values = values[:min(n-from, 256)]
-		get(values, from)
-		if _, err := to.WriteRowValues(values); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func newLabel(text string) *pq.Value {
-	return new(pq.ByteArrayValue(report.AppendKey(nil, []byte(text))))
 }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/schema"
+)
+
+type schemaOptions struct {
+	load       schema.Load
+	withSource bool
+}
+
+func newSchemaCommand() *cobra.Command {
+	var o schemaOptions
+	cmd := &cobra.Command{
+		Use:   "schema SYSTEM",
+		Short: "The SQL that loads the rows into a database",
+		Long: `Print the SQL that creates a table and loads into it what "rdblens keys" wrote:
+CSV for mysql and postgresql, Parquet for the rest.
+
+SYSTEM is one of ` + strings.Join(schema.Systems(), ", ") + ".",
+		Example: `  rdblens keys dump.rdb -o keys.csv
+  rdblens schema mysql | mysql --local-infile cache
+
+  rdblens keys shard-*.rdb -o shards.csv
+  rdblens schema postgresql --file shards.csv --table shards --with-source | psql cache`,
+		Args:      arguments(1, 1),
+		ValidArgs: schema.Systems(),
+		RunE:      o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.load.File, "file", "", "the `FILE` to load (default keys.csv or keys.parquet)")
+	flags.StringVar(&o.load.Table, "table", "memory", "the `NAME` of the new table")
+	flags.Var(listed("A,B,C", &o.load.Columns, report.ParseColumn), "columns", "the file's columns, as they were given to keys")
+	flags.BoolVar(&o.withSource, "with-source", false, "the file has source and snapshot_time, as that of several dumps or an archive has")
+	return cmd
+}
+
+func (o *schemaOptions) run(cmd *cobra.Command, args []string) error {
+	if err := checkColumns(o.load.Columns); err != nil {
+		return err
+	}
+	if o.load.Columns == nil {
+		o.load.Columns = report.Columns(o.withSource)
+	} else if o.withSource {
+		return usagef("--columns names all of the file's columns; leave out --with-source")
+	}
+	o.load.Table = strings.TrimSpace(o.load.Table)
+	system := plainWord(args[0])
+	aliases := map[string]string{"mariadb": "mysql", "postgres": "postgresql", "psql": "postgresql", "pg": "postgresql", "pyspark": "spark", "bq": "bigquery"}
+	sql, err := schema.SQL(cmp.Or(aliases[system], system), o.load)
+	if err != nil {
+		return usageError(err)
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), sql)
+	return err
+}

@@ -1,0 +1,195 @@
+package parquet_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	pq "github.com/parquet-go/parquet-go"
+
+	"github.com/rdblens/rdblens/fixtures"
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/parquet"
+)
+
+// stored is a row as the library reads it back.
+type stored struct {
+	Database int64  `parquet:"database"`
+	Type     string `parquet:"type"`
+	Key      string `parquet:"key"`
+	Encoding string `parquet:"encoding"`
+	Elements int64  `parquet:"num_elements"`
+	ExpiryMs *int64 `parquet:"expiry_ms"`
+	LFU      *int64 `parquet:"lfu_counter"`
+	Slot     int64  `parquet:"slot"`
+	Source   string `parquet:"source"`
+	Instance string `parquet:"instance"`
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func copyTo(w report.Writer, workers int, dumps ...[]byte) error {
+	for i, dump := range dumps {
+		r := must(parser.NewReader(bytes.NewReader(dump)))
+		r.Workers = workers
+		if err := report.Copy(report.Dump{Name: fmt.Sprint("dump\t", i), Reader: r}, nil, w); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+func write(t *testing.T, columns []report.Column, workers int, dumps ...[]byte) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	w := parquet.NewWriter(&file, columns, parquet.Constant{Name: "instance", Value: "eu\xff"})
+	if err := copyTo(w, workers, dumps...); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func open(file []byte) *pq.File { return must(pq.OpenFile(bytes.NewReader(file), int64(len(file)))) }
+
+func read(file []byte) []stored {
+	return must(pq.Read[stored](bytes.NewReader(file), int64(len(file))))
+}
+
+// dumpOf makes a dump of n strings, of which two in three expire at their index.
+func dumpOf(n int, key func(i int) string) []byte {
+	dump := []byte("REDIS0009")
+	for i := range n {
+		if i%3 > 0 {
+			dump = binary.LittleEndian.AppendUint64(append(dump, 0xFC), uint64(i))
+		}
+		name := key(i)
+		dump = binary.BigEndian.AppendUint32(append(dump, 0, 0x80), uint32(len(name)))
+		dump = append(append(dump, name...), 1, 'v')
+	}
+	return append(dump, 0xFF, 0, 0, 0, 0, 0, 0, 0, 0)
+}
+
+func numbered(i int) string { return fmt.Sprintf("session:%x", uint64(i)*0x9E3779B97F4A7C15) }
+
+func orNone(n *int64) int64 { return *cmp.Or(n, new(int64(fixtures.None))) }
+
+func TestRowsAreWhatServersSaid(t *testing.T) {
+	for _, d := range fixtures.All() {
+		var got []fixtures.Row
+		for _, r := range read(write(t, report.Columns(true), 0, d.Bytes(t))) {
+			got = append(got, fixtures.Row{
+				Database: r.Database, Key: string(report.ParseKey(r.Key)), Type: r.Type, Encoding: r.Encoding,
+				Elements: r.Elements, ExpiryMs: orNone(r.ExpiryMs), Slot: r.Slot,
+			})
+			if r.Source != `dump\x090` || r.Instance != `eu\xff` {
+				t.Fatalf("%s: source is %q and instance %q", d.Name, r.Source, r.Instance)
+			}
+		}
+		fixtures.SortRows(got)
+		want := d.Rows(t)
+		if len(got) != len(want) {
+			t.Fatalf("%s: %d rows, want %d", d.Name, len(got), len(want))
+		}
+		for i, w := range want {
+			if w.Size, w.Largest, w.Serialized, w.Idle, w.LFU = 0, 0, 0, 0, 0; got[i] != w {
+				t.Errorf("%s:\n got %+v\nwant %+v", d.Name, got[i], w)
+			}
+		}
+	}
+}
+
+func TestEmptyDumpHasTheSchemaInTheOrderGiven(t *testing.T) {
+	columns := []report.Column{report.Slot, report.Expiry, report.Key, report.IdleSeconds}
+	file := open(write(t, columns, 0, dumpOf(0, nil)))
+	const want = `message keys {
+	required int64 slot (INT(64,true));
+	optional int64 expiry (TIMESTAMP(isAdjustedToUTC=true,unit=MILLIS));
+	required binary key (STRING);
+	optional int64 idle_seconds (INT(64,true));
+	required binary instance (STRING);
+}`
+	if got := file.Schema().String(); got != want || file.NumRows() != 0 {
+		t.Errorf("%d rows of %s", file.NumRows(), got)
+	}
+}
+
+func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
+	const n = 250_000
+	dump := dumpOf(n, numbered)
+	file := write(t, report.Columns(true), 1, dump, dump)
+	if !bytes.Equal(file, write(t, report.Columns(true), 7, dump, dump)) {
+		t.Error("the files of 1 and 7 workers differ")
+	}
+	if groups := len(open(file).RowGroups()); groups != 2 {
+		t.Errorf("%d row groups, want 2", groups)
+	}
+	rows := read(file)
+	if len(rows) != 2*n {
+		t.Fatalf("%d rows", len(rows))
+	}
+	for at, r := range rows {
+		i, expiry := at%n, int64(fixtures.None)
+		if i%3 > 0 {
+			expiry = int64(i)
+		}
+		if r.Key != numbered(i) || orNone(r.ExpiryMs) != expiry || r.LFU != nil || r.Source != fmt.Sprint(`dump\x09`, at/n) {
+			t.Fatalf("row %d is %+v", at, r)
+		}
+	}
+}
+
+func TestHugeKeysEndRowGroupsAndStayOutOfTheFooter(t *testing.T) {
+	key := func(i int) string { return strings.Repeat(string(rune('a'+i)), 9<<20) }
+	file := write(t, report.Columns(true), 0, dumpOf(9, key))
+	if footer := binary.LittleEndian.Uint32(file[len(file)-8:]); footer > 8<<10 {
+		t.Errorf("the footer has %d bytes", footer)
+	}
+	if groups := len(open(file).RowGroups()); groups != 2 {
+		t.Errorf("%d row groups, want 2", groups)
+	}
+	if last := read(file)[8]; last.Key != key(8) {
+		t.Errorf("the last key is %.20q, of %d bytes", last.Key, len(last.Key))
+	}
+}
+
+func TestAnyOneColumn(t *testing.T) {
+	want := int64(len(fixtures.Awkward.Rows(t)))
+	for _, c := range report.Columns(true) {
+		file := open(write(t, []report.Column{c}, 0, fixtures.Awkward.Bytes(t)))
+		if file.NumRows() != want || !slices.Equal(file.Schema().Columns()[0], []string{c.Name()}) {
+			t.Errorf("%s: %d rows of %s", c.Name(), file.NumRows(), file.Schema())
+		}
+	}
+}
+
+func TestWriteErrorIsReturned(t *testing.T) {
+	r, w := io.Pipe()
+	r.Close()
+	if err := copyTo(parquet.NewWriter(w, report.Columns(false)), 0, dumpOf(10, numbered)); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkWriter(b *testing.B) {
+	const n = 1_000_000
+	dump := dumpOf(n, numbered)
+	b.ReportAllocs()
+	for b.Loop() {
+		if err := copyTo(parquet.NewWriter(io.Discard, report.Columns(false)), 0, dump); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/key")
+}

@@ -1,0 +1,112 @@
+// Package schema writes the SQL that creates a table of keys in a database and loads a file of rows into it.
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rdblens/rdblens/report"
+)
+
+// A Load says which file goes into which table. Every field has a default.
+type Load struct {
+	Table   string          // "memory"; dots qualify it, as in "cache.memory"
+	File    string          // "keys.csv" or "keys.parquet", whichever the system reads
+	Columns []report.Column // the file's; those of a single dump
+}
+
+// Systems returns the names that SQL takes.
+func Systems() (names []string) {
+	for _, s := range systems() {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+// SQL returns the statements for a system's own client. They never replace or add to an existing table.
+func SQL(systemName string, l Load) (string, error) {
+	i := slices.Index(Systems(), systemName)
+	if i < 0 {
+		return "", fmt.Errorf("unknown system %q: choose from %s", systemName, strings.Join(Systems(), ", "))
+	}
+	s := script{system: systems()[i], columns: l.Columns}
+	if len(s.columns) == 0 {
+		s.columns = report.Columns(false)
+	}
+	table, file := cmp.Or(l.Table, "memory"), cmp.Or(l.File, s.defaultFile)
+	if err := cmp.Or(checkTable(table), s.checkFile(file)); err != nil {
+		return "", err
+	}
+	s.table, s.file = join(strings.Split(table, "."), ".", s.quoteName), file
+	return s.write(s), nil
+}
+
+// checkTable allows only what every client leaves alone between quotes.
+func checkTable(name string) error {
+	unusual := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
+	for part := range strings.SplitSeq(name, ".") {
+		if part == "" || strings.ContainsFunc(part, unusual) {
+			return fmt.Errorf("table %q: use letters, digits, _ and -, with a dot after a database's name", name)
+		}
+	}
+	return nil
+}
+
+func (s system) checkFile(name string) error {
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return errors.New("the file's name has a control character or is not UTF-8; rename it")
+	}
+	if scheme, _, remote := strings.Cut(s.defaultFile, "://"); remote {
+		folder := strings.HasSuffix(s.defaultFile, "/")
+		if !strings.HasPrefix(name, scheme+"://") || folder && !strings.HasSuffix(name, "/") {
+			return fmt.Errorf("%s: %s reads from a place such as %s", name, s.name, s.defaultFile)
+		}
+	}
+	wanted, given := path.Ext(s.defaultFile), strings.ToLower(path.Ext(name))
+	if given != wanted && slices.Contains([]string{".csv", ".parquet", ".json", ".jsonl", ".gz", ".zst", ".rdb"}, given) {
+		return fmt.Errorf("%s: the SQL for %s loads what \"rdblens keys DUMP -o keys%s\" writes", name, s.name, wanted)
+	}
+	return nil
+}
+
+// A script is a Load that has been checked, for one system.
+type script struct {
+	system
+	table   string // quoted
+	file    string // not quoted
+	columns []report.Column
+}
+
+func (s script) column(c report.Column) string { return s.quoteName(c.Name()) }
+
+func (s script) names() string { return join(s.columns, ", ", s.column) }
+
+// definitions lists the columns with their types, one to a line.
+func (s script) definitions() string {
+	columns := s.columns
+	if s.matchesByName && slices.Equal(columns, report.Columns(false)) {
+		columns = report.Columns(true)
+	}
+	return "(\n" + join(columns, ",\n", func(c report.Column) string {
+		nullable := c.Nullable() || !slices.Contains(s.columns, c)
+		return "  " + s.column(c) + " " + s.typeOf(c, nullable)
+	}) + "\n)"
+}
+
+func (s script) nullable() []report.Column {
+	return slices.DeleteFunc(slices.Clone(s.columns), func(c report.Column) bool { return !c.Nullable() })
+}
+
+func join[T any](items []T, separator string, text func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return strings.Join(texts, separator)
+}
