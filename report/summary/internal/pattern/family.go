@@ -1,0 +1,243 @@
+package pattern
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	familyShapes = 16 // the fewest that make a rule at the end
+	// A rule without a word says nothing of its keys, so it takes more.
+	wordlessKeys = 200
+)
+
+// Usage is what was counted in a row.
+type Usage struct {
+	Keys, Size        int64
+	Shortest, Longest int // names, in bytes
+}
+
+func (u *Usage) add(other Usage) {
+	if u.Keys == 0 {
+		u.Shortest = other.Shortest
+	}
+	*u = Usage{u.Keys + other.Keys, u.Size + other.Size, min(u.Shortest, other.Shortest), max(u.Longest, other.Longest)}
+}
+
+// A Family is the rows that make one pattern.
+type Family struct {
+	Rows  []int
+	shape string
+	usage Usage
+	// loose tells that some star or {hex} also stands for plain numbers.
+	loose bool
+}
+
+// Name is the pattern, such as user:{int}:profile.
+func (f *Family) Name() string { return name(f.shape) }
+
+// FixedBytes is the length of the text that starts and ends all the names.
+func (f *Family) FixedBytes() int {
+	end := strings.LastIndexFunc(f.shape, func(r rune) bool { return r <= codeAnything })
+	if end < 0 {
+		return len(f.shape)
+	}
+	return len(literalPrefix(f.shape)) + len(f.shape) - end - 1
+}
+
+// Numbered reports whether the names differ only in one number.
+func (f *Family) Numbered() bool {
+	return f.FixedBytes() == len(f.shape)-1 && strings.IndexByte(f.shape, codeInt) >= 0
+}
+
+// Families holds a table's rows sorted into families, but for Other.
+type Families struct {
+	List  []*Family // largest first
+	table *Table
+	usage []Usage
+	prover
+}
+
+// Families gathers the rows that have keys. Each row has its usage.
+func (t *Table) Families(usage []Usage) *Families {
+	fs := &Families{table: t, usage: usage}
+	var total Usage
+	covered := make(map[*rule][]int)
+	rules := fs.rules()
+	for row, u := range usage {
+		if row == Other || u.Keys == 0 {
+			continue
+		}
+		total.add(u)
+		shape := []byte(t.rows[row].shape)
+		if i := slices.IndexFunc(rules, func(r *rule) bool { return r.covers(shape) != notCovered }); i >= 0 {
+			covered[rules[i]] = append(covered[rules[i]], row)
+		} else {
+			fs.addAlone(row)
+		}
+	}
+	for _, r := range rules {
+		fs.addCovered(r, covered[r], total)
+	}
+	fs.mergeAccidents()
+	slices.SortFunc(fs.List, func(a, b *Family) int {
+		return cmp.Or(cmp.Compare(b.usage.Size, a.usage.Size), strings.Compare(a.shape, b.shape), a.Rows[0]-b.Rows[0])
+	})
+	return fs
+}
+
+// rules mines all the shapes, now that their keys are counted.
+func (fs *Families) rules() []*rule {
+	var shapes []item
+	var found []*rule
+	for row, u := range fs.usage {
+		switch r := fs.table.rows[row]; {
+		case row == Other || u.Keys == 0:
+		case r.rule != nil:
+			found = append(found, newRule(r.shape, u.Keys))
+		default:
+			shapes = append(shapes, newItem(r.shape, u.Keys))
+		}
+	}
+	for _, r := range mine(shapes, familyShapes) {
+		if r.keys >= wordlessKeys || words(r.shape) != "" {
+			found = append(found, r)
+		}
+	}
+
+	// Rules that differ only in what their stars may hold become one.
+	var rules []*rule
+	place := make(map[string]int)
+	for _, r := range found {
+		if i, ok := place[name(r.shape)]; ok {
+			rules[i] = newRule(widest(r.shape, rules[i].shape), r.keys+rules[i].keys)
+		} else {
+			place[name(r.shape)], rules = len(rules), append(rules, r)
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool {
+		return slices.ContainsFunc(rules, func(wide *rule) bool { return wide != r && wide.supersedes(r) })
+	})
+	narrowestFirst(kept)
+	return kept
+}
+
+func widest(a, b string) string {
+	shape := []byte(a)
+	for i := range shape {
+		shape[i] = max(a[i], b[i])
+	}
+	return string(shape)
+}
+
+// supersedes reports whether narrow is a mere case of r: that of one busy user,
+// or of the few random names that happen to start with a separator or a number.
+func (r *rule) supersedes(narrow *rule) bool {
+	how := r.covers([]byte(narrow.shape))
+	if how == notCovered || words(r.shape) == "" && words(narrow.shape) != "" {
+		return false
+	}
+	return how == fully && len(r.stars) > len(narrow.stars) || words(r.shape) == words(narrow.shape) && 10*narrow.keys < r.keys
+}
+
+func (fs *Families) addAlone(row int) {
+	fs.List = append(fs.List, &Family{Rows: []int{row}, shape: fs.table.rows[row].shape, usage: fs.usage[row]})
+}
+
+// addCovered makes a family of the rows that r covers, but for those that stand out.
+func (fs *Families) addCovered(r *rule, rows []int, total Usage) {
+	if len(rows) == 0 {
+		return
+	}
+	structured := func(row int) bool { return wholePlaceholders(fs.table.rows[row].shape) > wholePlaceholders(r.shape) }
+	var all, plain Usage
+	counts := make([]int64, len(rows))
+	for i, row := range rows {
+		counts[i] = fs.usage[row].Keys
+		if all.add(fs.usage[row]); !structured(row) {
+			plain.add(fs.usage[row])
+		}
+	}
+	slices.Sort(counts)
+	typical, wordless := counts[len(counts)/2], words(r.shape) == ""
+
+	f := &Family{shape: r.shape}
+	for _, row := range rows {
+		shape, u := fs.table.rows[row].shape, fs.usage[row]
+		several := u.Keys >= 3
+		switch {
+		case wordless && words(shape) != "" && (several && u.Keys >= min(total.Keys/500, 10*typical) || u.Size >= total.Size/100),
+			// Among ids of one length, those that look like numbers do so by chance.
+			structured(row) && several && u.Keys >= max(plain.Keys/20, 2*typical) && all.Shortest < all.Longest:
+			fs.addAlone(row)
+		default:
+			f.Rows, f.loose = append(f.Rows, row), f.loose || r.covers([]byte(shape)) == loosely
+			f.usage.add(u)
+		}
+	}
+	if len(f.Rows) == 1 {
+		fs.addAlone(f.Rows[0])
+	} else if len(f.Rows) > 1 {
+		fs.List = append(fs.List, f)
+	}
+}
+
+// wholePlaceholders counts those that do not just end a word.
+func wholePlaceholders(shape string) (n int) {
+	for i := range len(shape) {
+		if isPlaceholder(shape[i]) && !endsWord(shape, i) {
+			n++
+		}
+	}
+	return n
+}
+
+// mergeAccidents joins what the shaper could not know to be alike: user7 to
+// user{int}, and the hex ids that happen to have no letter to {hex}.
+func (fs *Families) mergeAccidents() {
+	widestOf := make(map[string]*Family)
+	blurred := make([]string, len(fs.List))
+	for i, f := range fs.List {
+		blurred[i] = blur(f.shape)
+		if w := widestOf[blurred[i]]; w == nil || f.widens(w) {
+			widestOf[blurred[i]] = f
+		}
+	}
+	var kept []*Family
+	for i, f := range fs.List {
+		w := widestOf[blurred[i]]
+		hexed := strings.Count(w.shape, hexCode) > strings.Count(f.shape, hexCode)
+		byChance := f.usage.Keys <= w.usage.Keys && f.usage.Shortest >= w.usage.Shortest-1 && f.usage.Longest <= w.usage.Longest+1
+		if w == f || !w.widens(f) || hexed && !byChance {
+			kept = append(kept, f)
+			continue
+		}
+		w.Rows, w.loose = append(w.Rows, f.Rows...), w.loose || f.loose || hexed
+		w.usage.add(f.usage)
+	}
+	fs.List = kept
+}
+
+const hexCode = string(rune(codeHex))
+
+// blur puts {int} for each {hex}, and for a digit that ends a word.
+func blur(shape string) string {
+	b := []byte(shape)
+	for i, c := range b {
+		if c == codeHex || traits[c]&digit != 0 && endsWord(shape, i) && (i+1 == len(b) || traits[b[i+1]]&alnum == 0) {
+			b[i] = codeInt
+		}
+	}
+	return string(b)
+}
+
+// widens reports whether f has room for the names of a family that blurs alike.
+func (f *Family) widens(narrow *Family) bool {
+	for i := range len(f.shape) {
+		if w, n := f.shape[i], narrow.shape[i]; w != n && (w != codeHex || n != codeInt) && (w != codeInt || traits[n]&digit == 0) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,253 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+)
+
+// A position folds into a star if it has manyValues values, or as many values
+// of at most fewKeys keys each as the miner's least.
+const (
+	manyValues = 50
+	fewKeys    = 10
+)
+
+// An item is a shape being read from left to right, a part at a time. Its
+// parts lie between its strongest separators, so that a name such as ann_lee
+// is one part of user:ann_lee:cart.
+type item struct {
+	shape string
+	at    int
+	level byte // the strength of those separators
+	keys  int64
+}
+
+func newItem(shape string, keys int64) item {
+	it := item{shape: shape, level: 1, keys: keys}
+	for i := range len(shape) {
+		it.level = max(it.level, strength[shape[i]])
+	}
+	return it
+}
+
+// partEnd is where the part that includes shape[from] ends.
+func (it item) partEnd(from int) int {
+	for from < len(it.shape) && strength[it.shape[from]] < it.level {
+		from++
+	}
+	return from
+}
+
+func (it item) part() string { return it.shape[it.at:it.partEnd(it.at)] }
+
+// next is the part with the separator after it. It is empty only at the end.
+func (it item) next() string { return it.shape[it.at:min(it.partEnd(it.at)+1, len(it.shape))] }
+
+// lead is the part's start through its first punctuation, if it has any.
+func (it item) lead() string {
+	part := it.part()
+	for i := range len(part) {
+		if isPunctuation(part[i]) {
+			return part[:i+1]
+		}
+	}
+	return ""
+}
+
+func isPunctuation(b byte) bool { return b > codeAnything && !isWord(b) }
+
+// A group is the items that have some text in common.
+type group struct {
+	text  string
+	items []item
+	keys  int64
+}
+
+func groupBy(items []item, text func(item) string) []group {
+	var groups []group
+	place := make(map[string]int)
+	for _, it := range items {
+		t := text(it)
+		i, ok := place[t]
+		if !ok {
+			i, place[t] = len(groups), len(groups)
+			groups = append(groups, group{text: t})
+		}
+		groups[i].items = append(groups[i].items, it)
+		groups[i].keys += it.keys
+	}
+	return groups
+}
+
+// light tells whether a value looks like one of many, rather than a word of the schema.
+func (g group) light() bool {
+	i := strings.IndexByte(g.text, codeInt)
+	return g.keys <= fewKeys || endsWord(g.text, i)
+}
+
+type miner struct {
+	least int // the fewest shapes that make a rule
+	all   int // shapes being mined
+	rules []*rule
+}
+
+// mine returns the rules that many of the shapes follow.
+func mine(shapes []item, least int) []*rule {
+	m := miner{least: least, all: len(shapes)}
+	m.fold("", shapes)
+	return m.rules
+}
+
+// fold reads the next part of items, all of which have been read as prefix so far.
+func (m *miner) fold(prefix string, items []item) {
+	if len(items) < m.least {
+		return
+	}
+	groups := groupBy(items, item.next)
+	heavy, sizes := 0, make([]int, len(groups))
+	for i, g := range groups {
+		if sizes[i] = len(g.items); !g.light() {
+			heavy++
+		}
+	}
+	slices.Sort(sizes)
+	outstanding := max(m.least, 10*sizes[len(sizes)/2])
+
+	var varied []group
+	for _, g := range groups {
+		part := g.items[0].part()
+		if part == "" || len(part) == 1 && isPlaceholder(part[0]) || len(g.items) >= outstanding || heavy < manyValues && !g.light() {
+			m.keep(prefix, g)
+		} else {
+			varied = append(varied, g)
+		}
+	}
+	var rest []item
+	for _, g := range varied {
+		if len(varied) < min(m.least, manyValues) {
+			m.keep(prefix, g)
+		} else {
+			rest = append(rest, g.items...)
+		}
+	}
+	m.foldLeads(prefix, rest)
+}
+
+// keep reads on past a text that stays as it is.
+func (m *miner) keep(prefix string, g group) {
+	if len(g.items) < m.least {
+		return
+	}
+	if g.text == "" {
+		m.conclude(prefix, g)
+		return
+	}
+	for i := range g.items {
+		g.items[i].at += len(g.text)
+	}
+	m.fold(prefix+g.text, g.items)
+}
+
+// conclude takes the items that end after prefix. They are mined again on their
+// own, since a position may have owed its many values to other items.
+func (m *miner) conclude(prefix string, g group) {
+	if len(g.items) == m.all {
+		m.rules = append(m.rules, newRule(prefix, g.keys))
+		return
+	}
+	for i := range g.items {
+		g.items[i].at = 0
+	}
+	m.rules = append(m.rules, mine(g.items, m.least)...)
+}
+
+// foldLeads keeps the starts that many varied parts share, as in page_*.
+func (m *miner) foldLeads(prefix string, items []item) {
+	var rest []item
+	for _, g := range groupBy(items, item.lead) {
+		percent := 2
+		if strings.ContainsAny(g.text, "._- ") {
+			percent = 15 // more than a first name has
+		}
+		if g.text != "" && len(g.items) >= m.least && 100*len(g.items) >= percent*len(items) {
+			m.keep(prefix, g)
+		} else {
+			rest = append(rest, g.items...)
+		}
+	}
+	if len(rest) < len(items) {
+		m.fold(prefix, rest)
+	} else if len(rest) > 0 {
+		m.star(prefix, rest)
+	}
+}
+
+// star folds the items' next part, and reads on after it.
+func (m *miner) star(prefix string, items []item) {
+	ends := m.starEnds(items)
+	tails := make(map[string]int)
+	for i, it := range items {
+		for j := it.at + 1; j < ends[i]; j++ {
+			if isPunctuation(it.shape[j]) {
+				tails[it.shape[j:ends[i]]]++
+			}
+		}
+	}
+	stars := make(map[string]byte)
+	for i := range items {
+		it := &items[i]
+		star := max(codeStar+it.level, starFor(it.shape[it.at]))
+		for it.at++; it.at < ends[i] && !sharedTail(it.shape[it.at:ends[i]], tails, len(items)); it.at++ {
+			star = max(star, starFor(it.shape[it.at]))
+		}
+		stars[it.next()] = max(stars[it.next()], star)
+	}
+	for _, g := range groupBy(items, item.next) {
+		m.keep(prefix+string(rune(stars[g.text])), g)
+	}
+}
+
+// sharedTail reports whether enough parts end so for it to be kept, as in *.jpg.
+func sharedTail(tail string, tails map[string]int, items int) bool {
+	if !isPunctuation(tail[0]) {
+		return false
+	}
+	percent := 15
+	if words(tail) == "" {
+		percent = 90 // some names just have a number on their end
+	}
+	return 100*tails[tail] >= percent*items
+}
+
+// starEnds says where each item's star ends: after one part, unless the varied
+// text holds separators itself, as paths and base64 do. Then the star takes the
+// rare parts that follow too.
+func (m *miner) starEnds(items []item) []int {
+	ends := make([]int, len(items))
+	later, depths := make(map[string]int), make(map[int]int)
+	for i, it := range items {
+		ends[i] = it.partEnd(it.at)
+		depth := 0
+		for it.at = ends[i] + 1; it.at <= len(it.shape); it.at = it.partEnd(it.at) + 1 {
+			later[it.part()]++
+			depth++
+		}
+		depths[depth]++
+	}
+	rare := func(part string) bool { return part == "" || later[part] <= max(1, len(items)/50) }
+	rareParts := 0
+	for part := range later {
+		if rare(part) {
+			rareParts++
+		}
+	}
+	if rareParts < m.least || len(depths) < 3 {
+		return ends
+	}
+	for i, it := range items {
+		for it.at = ends[i] + 1; it.at <= len(it.shape) && rare(it.part()); it.at = ends[i] + 1 {
+			ends[i] = it.partEnd(it.at)
+		}
+	}
+	return ends
+}

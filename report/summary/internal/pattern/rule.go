@@ -1,0 +1,109 @@
+package pattern
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A rule is a shape with stars, which covers many shapes.
+type rule struct {
+	shape string
+	runs  [][]byte // what lies around the stars
+	stars []byte
+	row   int   // in a Table
+	keys  int64 // of the shapes that it was mined from
+}
+
+func newRule(shape string, keys int64) *rule {
+	r := &rule{shape: shape, keys: keys}
+	start := 0
+	for i := range len(shape) {
+		if isStar(shape[i]) {
+			r.runs, r.stars, start = append(r.runs, []byte(shape[start:i])), append(r.stars, shape[i]), i+1
+		}
+	}
+	r.runs = append(r.runs, []byte(shape[start:]))
+	return r
+}
+
+// A cover tells how a rule covers a shape.
+type cover int
+
+const (
+	notCovered cover = iota
+	// loosely is where a star stands for a part that is a placeholder, as user:*
+	// would for user:{int}. Such a shape is likely a family of its own.
+	loosely
+	fully
+)
+
+// covers never backtracks, so it may miss a match, but always the same one.
+func (r *rule) covers(shape []byte) cover {
+	first, last := r.runs[0], r.runs[len(r.stars)]
+	end := len(shape) - len(last)
+	if end <= len(first) || string(shape[end:]) != string(last) || string(shape[:len(first)]) != string(first) {
+		return notCovered
+	}
+	how, rest := fully, shape[len(first):end]
+	for i, star := range r.stars {
+		n, skip := len(rest), 0
+		if run := r.runs[i+1]; i+1 < len(r.stars) && n > 0 {
+			n, skip = 1+bytes.Index(rest[1:], run), len(run)
+		}
+		if n == 0 {
+			return notCovered
+		}
+		for j, b := range rest[:n] {
+			if starFor(b) > star {
+				return notCovered
+			}
+			if isPlaceholder(b) && (j == 0 || rest[j-1] == ':') && (j == n-1 || rest[j+1] == ':') {
+				how = loosely
+			}
+		}
+		rest = rest[n+skip:]
+	}
+	return how
+}
+
+// starFor is the narrowest star that can stand for a byte of a shape.
+func starFor(b byte) byte {
+	switch {
+	case b > codeAnything:
+		return codeStar + 1 + strength[b]
+	case isPlaceholder(b):
+		return codeStar + 1 + placeholders[b].strength
+	}
+	return b
+}
+
+// narrowestFirst sorts rules so that the first to cover a shape says most about it.
+func narrowestFirst(rules []*rule) {
+	slices.SortStableFunc(rules, func(a, b *rule) int {
+		return cmp.Or(len(words(b.shape))-len(words(a.shape)), len(b.shape)-len(a.shape), strings.Compare(a.shape, b.shape))
+	})
+}
+
+func isWord(b byte) bool { return traits[b]&alnum != 0 || b > '~' || b == '\\' }
+
+// words is a shape without its separators, placeholders and stars.
+func words(shape string) string {
+	return string(slices.DeleteFunc([]byte(shape), func(b byte) bool { return !isWord(b) }))
+}
+
+// literalPrefix is what every key of a shape starts with.
+func literalPrefix(shape string) string {
+	if i := strings.IndexFunc(shape, func(r rune) bool { return r <= codeAnything }); i >= 0 {
+		return shape[:i]
+	}
+	return shape
+}
+
+func hasStar(shape string) bool {
+	return strings.ContainsFunc(shape, func(r rune) bool { return r <= codeAnything && isStar(byte(r)) })
+}
+
+// endsWord reports whether shape[i] directly follows a letter, as in user{int}.
+func endsWord(shape string, i int) bool { return i > 0 && traits[shape[i-1]]&letter != 0 }
