@@ -49,6 +49,8 @@ func appendLatin1(dst, text []byte) []byte {
 	return dst
 }
 
+func (r *Regex) String() string { return r.re.String() }
+
 // Matcher returns a test of keys for one goroutine.
 func (r *Regex) Matcher() func(key []byte) bool {
 	var spelled []byte

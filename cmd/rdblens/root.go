@@ -48,6 +48,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
+		newSummaryCommand(),
 		newKeysCommand(),
 		newInspectCommand(),
 		newCleanupCommand(),

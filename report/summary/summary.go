@@ -227,6 +227,8 @@ type Finding struct {
 	Count
 	// Saving estimates what the fix takes off used_memory, where that is known.
 	Saving int64 `json:"estimated_saving_bytes,omitempty"`
+	// Buckets is how many keys the fix would split or fold these into.
+	Buckets int64 `json:"buckets,omitempty"`
 	// Evidence and Fix are plain sentences.
 	Evidence string `json:"evidence"`
 	Fix      string `json:"fix"`

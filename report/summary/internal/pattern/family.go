@@ -37,6 +37,9 @@ type Family struct {
 // Name is the pattern, such as user:{int}:profile.
 func (f *Family) Name() string { return name(f.shape) }
 
+// Prefix is the text that starts all the names.
+func (f *Family) Prefix() string { return literalPrefix(f.shape) }
+
 // FixedBytes is the length of the text that starts and ends all the names.
 func (f *Family) FixedBytes() int {
 	end := strings.LastIndexFunc(f.shape, func(r rune) bool { return r <= codeAnything })

@@ -193,3 +193,6 @@ func unambiguous(shape string) bool {
 	}
 	return true
 }
+
+// Glob returns the glob that matches only the key with this spelling.
+func Glob(spelled string) string { return globOf(spelled) }

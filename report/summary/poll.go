@@ -1,0 +1,72 @@
+package summary
+
+// A vote is one key's, for the second in which it expires or for its hash tag.
+type vote struct {
+	id   uint64
+	size int64
+	// row is the key's. Below 0, it is the place from 1 of a noted key that has it.
+	row               int32
+	nameAt, nameBytes int32
+}
+
+// A poll finds the ids that have far more votes than others, in bounded memory.
+// Each id has one seat, which it takes once it has outvoted the holder.
+type poll struct {
+	size  uint64 // a power of two
+	seats []seat
+	names [][]byte // of the seats' holders
+}
+
+type seat struct {
+	id   uint64
+	lead int64
+	// Count is of the holder's keys since it took the seat.
+	Count
+	row   int32 // of most of them, if most share one
+	loyal int32 // that row's lead
+}
+
+func (p *poll) cast(v vote, weight int64, name []byte) {
+	if p.seats == nil {
+		p.seats = make([]seat, p.size)
+	}
+	place := v.id & (p.size - 1)
+	s := &p.seats[place]
+	if s.id != v.id || s.Keys == 0 {
+		if s.lead -= weight; s.lead >= 0 {
+			return
+		}
+		*s = seat{id: v.id, lead: -s.lead - weight}
+		if name != nil {
+			p.name(place, name)
+		}
+	}
+	s.lead += weight
+	s.add(Count{1, v.size})
+	switch {
+	case s.loyal == 0:
+		s.row, s.loyal = v.row, 1
+	case s.row == v.row:
+		s.loyal = min(s.loyal+1, 1<<30)
+	default:
+		s.loyal--
+	}
+}
+
+func (p *poll) name(place uint64, name []byte) {
+	if p.names == nil {
+		p.names = make([][]byte, p.size)
+	}
+	p.names[place] = append(p.names[place][:0], name...)
+}
+
+// count is at most that of id's keys, and all of them if it has had its seat to itself.
+func (p *poll) count(id uint64) Count {
+	if s := &p.seats[id&(p.size-1)]; s.id == id {
+		return s.Count
+	}
+	return Count{}
+}
+
+// oneRow reports whether nine in ten of the keys are known to be of s.row.
+func (s *seat) oneRow() bool { return 10*int64(s.loyal) >= 8*s.Keys }
