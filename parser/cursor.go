@@ -93,18 +93,34 @@ func (c *cursor) next() byte {
 	return c.buf[c.pos]
 }
 
+// overran mends a read that has moved n bytes on and left the buffer. Reads move
+// first and look afterwards, which keeps them just short enough to be inlined.
+//
+//go:noinline
+func (c *cursor) overran(n int) {
+	c.pos -= n
+	c.need(n)
+	c.pos += n
+}
+
 func (c *cursor) byte() byte {
-	b := c.next()
-	c.pos++
-	return b
+	if c.pos++; c.pos > len(c.buf) {
+		c.overran(1)
+	}
+	return c.buf[c.pos-1]
+}
+
+// pass moves n bytes on, and returns where they begin in the buffer.
+func (c *cursor) pass(n int) int {
+	if c.pos += n; c.pos > len(c.buf) {
+		c.overran(n)
+	}
+	return c.pos - n
 }
 
 func (c *cursor) take(n int) []byte {
-	if len(c.buf)-c.pos < n {
-		c.need(n)
-	}
-	c.pos += n
-	return c.buf[c.pos-n : c.pos]
+	start := c.pass(n)
+	return c.buf[start:c.pos]
 }
 
 func (c *cursor) skip(n int64) {
@@ -132,37 +148,25 @@ func (c *cursor) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func (c *cursor) uint16() uint16 { return binary.LittleEndian.Uint16(c.take(2)) }
-func (c *cursor) uint32() uint32 { return binary.LittleEndian.Uint32(c.take(4)) }
-func (c *cursor) uint64() uint64 { return binary.LittleEndian.Uint64(c.take(8)) }
-
-// word returns the next eight bytes, with zeros for any past the end, and leaves them unread.
-func (c *cursor) word() uint64 {
-	if rest := c.buf[c.pos:]; len(rest) >= 8 {
-		return binary.LittleEndian.Uint64(rest)
-	}
-	return c.lastWord()
-}
-
-func (c *cursor) lastWord() (word uint64) {
-	for i, b := range c.peek(8) {
-		word |= uint64(b) << (8 * i)
-	}
-	return word
-}
+func (c *cursor) uint16() uint16 { return uint16(c.signed(2)) }
+func (c *cursor) uint32() uint32 { return uint32(c.signed(4)) }
+func (c *cursor) uint64() uint64 { return uint64(c.signed(8)) }
 
 // signed reads a little-endian integer of up to 8 bytes.
 func (c *cursor) signed(width int) int64 {
-	if rest := c.buf[c.pos:]; len(rest) >= 8 {
-		c.pos += width
-		return signExtend(binary.LittleEndian.Uint64(rest), width)
-	}
-	var word [8]byte // not c.word(), as a sparing src must not be read ahead
-	copy(word[:], c.take(width))
-	return signExtend(binary.LittleEndian.Uint64(word[:]), width)
+	start := c.pass(width)
+	return littleEndian(c.buf, start, width)
 }
 
-func signExtend(word uint64, width int) int64 {
-	unused := uint(64-8*width) & 63
-	return int64(word<<unused) >> unused
+// littleEndian is the signed integer in width bytes from buf[start].
+func littleEndian(buf []byte, start, width int) int64 {
+	var word uint64
+	if end := start + width; end >= 8 {
+		word = binary.LittleEndian.Uint64(buf[end-8 : end])
+	} else {
+		for _, b := range buf[start:end] {
+			word = word>>8 | uint64(b)<<56
+		}
+	}
+	return int64(word) >> (-8 * width & 63)
 }

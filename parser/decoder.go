@@ -113,8 +113,14 @@ func (d *decoder) teeTo(tee func([]byte)) {
 
 // key reads a key's name, which is never nil.
 func (d *decoder) key() []byte {
+	borrowable := d.in.src == nil
+	if borrowable {
+		if name, ok := d.in.shortString(); ok {
+			return name
+		}
+	}
 	s := d.in.stringHead()
-	if s.form == plain && d.in.src == nil {
+	if borrowable && s.form == plain {
 		return d.in.take(int(s.size))
 	}
 	if d.keys[1] == nil {

@@ -100,11 +100,22 @@ func (d *decoder) element(role Role) int64 {
 
 // tableElement is element for a type that also has a compact encoding.
 func (d *decoder) tableElement(role Role) int64 {
-	n := d.element(role)
-	if n > compactLimit {
+	if text, ok := d.in.shortString(); ok {
+		if d.count(int64(len(text))); d.exporting {
+			d.exportWhole(role, text)
+		}
+		return int64(len(text))
+	}
+	if !d.measuring {
+		d.in.skipString()
+		return 0
+	}
+	s := d.valueHead()
+	d.elementBody(role, s)
+	if s.size > compactLimit {
 		d.entry.LongElements++
 	}
-	return n
+	return s.size
 }
 
 func (d *decoder) elementBody(role Role, s stringHead) {

@@ -57,9 +57,6 @@ const (
 
 func (c *cursor) stringHead() stringHead {
 	switch first := c.next(); {
-	case first < 0x40:
-		c.pos++
-		return stringHead{size: int64(first), stored: int64(first)}
 	case first >= 0xC0 && first <= 0xC2:
 		c.pos++
 		value := c.signed(1 << (first & 3))
@@ -76,7 +73,28 @@ func (c *cursor) stringHead() stringHead {
 	return stringHead{size: size, stored: size}
 }
 
-func (c *cursor) skipString() { c.skip(c.stringHead().stored) }
+// shortString takes the next S if it is plain, under 64 bytes and in the buffer, as most are.
+func (c *cursor) shortString() (text []byte, ok bool) {
+	buf, pos := c.buf, c.pos
+	if uint(pos) < uint(len(buf)) && buf[pos] < 0x40 {
+		if end := pos + 1 + int(buf[pos]); end <= len(buf) {
+			c.pos = end
+			return buf[pos+1 : end], true
+		}
+	}
+	return nil, false
+}
+
+func (c *cursor) skipString() {
+	if _, ok := c.shortString(); ok {
+		return
+	}
+	if first := c.next(); first-0xC0 < 3 {
+		c.skip(1 + 1<<(first&3))
+		return
+	}
+	c.skip(c.stringHead().stored)
+}
 
 func (c *cursor) skipLengths(n int) {
 	for range n {

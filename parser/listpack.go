@@ -1,61 +1,120 @@
 package parser
 
-import (
-	"encoding/binary"
-	"fmt"
-)
+import "fmt"
 
-// listpackItem reads a head, the bytes if it is a string, and their joint length written backwards.
+const unevenLengths = "a listpack item's two lengths differ"
+
+// A listpack item is a head, the bytes if it is a string, and their joint length written backwards.
+
+// shortLengths is that joint length by the item's first byte, or 0 where it takes more to tell.
+var shortLengths = func() (lengths [256]uint8) {
+	for first := range 0xE0 {
+		switch {
+		case first < 0x80: // an integer of 7 bits
+			lengths[first] = 1
+		case first < 0xC0: // a string of up to 63 bytes
+			lengths[first] = 1 + uint8(first&0x3F)
+		default: // an integer of 13 bits
+			lengths[first] = 2
+		}
+	}
+	lengths[0xF1], lengths[0xF2], lengths[0xF3], lengths[0xF4] = 3, 4, 5, 9 // wider integers
+	return lengths
+}()
+
+// wideInteger is the value of an item of over 7 bits, given the signed integer after its first byte.
+func wideInteger(first byte, rest int64) int64 {
+	if first < 0xE0 {
+		return int64(int8(first<<3))>>3<<8 | rest&0xFF
+	}
+	return rest
+}
+
+// listpackItems walks the rest of a listpack.
+func (d *decoder) listpackItems(roles cycle) {
+	for {
+		if !d.exporting {
+			roles = d.measureShortItems(roles)
+		}
+		if d.blob.next() == packEnd {
+			return
+		}
+		switch it, role := d.listpackItem(roles.first()), roles.first(); {
+		case role < score:
+			d.count(it.length())
+		case role == fieldExpiry:
+			d.packedExpiry(it)
+		}
+		roles = roles.rotated()
+	}
+}
+
+// measureShortItems passes the items that need no call, so that its state stays
+// in registers. Most of a dump's elements go through here.
+func (d *decoder) measureShortItems(roles cycle) cycle {
+	buf, pos := d.blob.buf, d.blob.pos
+	for uint(pos) < uint(len(buf)) {
+		first := buf[pos]
+		length := int(shortLengths[first])
+		end := pos + length
+		if length == 0 || uint(end) >= uint(len(buf)) || buf[end] != byte(length) {
+			break
+		}
+		switch role := roles.first(); {
+		case role == score:
+		case role == fieldExpiry:
+			d.blob.pos = pos
+			return roles
+		case first&0xC0 == 0x80:
+			d.count(int64(length) - 1)
+		case first < 0x80:
+			d.count(digits(int64(first)))
+		default:
+			d.count(digits(wideInteger(first, littleEndian(buf, pos+1, length-1))))
+		}
+		d.pack.items++
+		pos, roles = end+1, roles.rotated()
+	}
+	d.blob.pos = pos
+	return roles
+}
+
 func (d *decoder) listpackItem(role Role) item {
 	c := &d.blob
-	word := c.word()
-	var size, value int64
-	head, integer := 1, true
-	switch first := int64(word & 0xFF); {
-	case first < 0x80:
-		value = first
-	case first < 0xC0:
-		size, integer = first&0x3F, false
-	case first < 0xE0:
-		head, value = 2, (first<<8|int64(word>>8&0xFF))<<51>>51
-	case first < 0xF0:
-		head, size, integer = 2, first&0x0F<<8|int64(word>>8&0xFF), false
-	case first == 0xF0:
-		head, size, integer = 5, int64(uint32(word>>8)), false
-	case first < 0xF4:
-		head = int(first-0xF0) + 2
-		value = signExtend(word>>8, head-1)
-	default:
-		head, value = 9, c.longListpackInteger()
-	}
 	d.pack.items++
-	it, length := item{size, value, integer}, int64(head)+size
-	if end := c.pos + int(length); !d.exporting && length < 128 && end < len(c.buf) && int64(c.buf[end]) == length {
-		c.pos = end + 1
-		return it
+	length := int(shortLengths[c.next()])
+	if length == 0 {
+		return d.longListpackString(role)
 	}
-	return d.listpackBody(role, head, it)
+	start := c.pass(length + 1)
+	first, end := c.buf[start], start+length
+	switch {
+	case int(c.buf[end]) != length:
+		damaged(unevenLengths)
+	case first < 0x80:
+		return d.integerItem(role, int64(first))
+	case first >= 0xC0:
+		return d.integerItem(role, wideInteger(first, littleEndian(c.buf, start+1, length-1)))
+	case d.exporting:
+		d.exportWhole(role, c.buf[start+1:end])
+	}
+	return item{value: int64(length) - 1}
 }
 
-func (d *decoder) listpackBody(role Role, head int, it item) item {
+func (d *decoder) longListpackString(role Role) item {
 	c := &d.blob
-	c.take(head)
-	if it.integer {
-		d.integerItem(role, it.value)
-	} else {
-		d.content(c, role, it.size)
-	}
-	c.backLength(int64(head) + it.size)
-	return it
-}
-
-// longListpackInteger returns the 64-bit integer that comes next, and leaves it unread.
-func (c *cursor) longListpackInteger() int64 {
-	if first := c.next(); first != 0xF4 {
+	var head, size int64
+	switch first := c.byte(); {
+	case first < 0xF0:
+		head, size = 2, int64(first&0x0F)<<8|int64(c.byte())
+	case first == 0xF0:
+		head, size = 5, int64(c.uint32())
+	default:
 		damaged(fmt.Sprintf("a listpack item cannot begin with 0x%02X", first))
 	}
-	c.need(9)
-	return int64(binary.LittleEndian.Uint64(c.buf[c.pos+1:]))
+	d.content(c, role, size)
+	c.backLength(head + size)
+	return item{value: size}
 }
 
 // backLength checks a length in 7-bit groups, all but the first with the top bit set.
@@ -73,15 +132,21 @@ func (c *cursor) backLength(length int64) {
 		valid = c.byte() == byte(length>>(7*rest))|0x80
 	}
 	if !valid {
-		damaged("a listpack item's two lengths differ")
+		damaged(unevenLengths)
 	}
 }
 
 // listpackInteger reads an item that is part of a structure, not of the data.
 func (d *decoder) listpackInteger() int64 {
+	c := &d.blob
+	if buf, pos := c.buf, c.pos; pos >= 0 && pos < len(buf)-1 && buf[pos] < 0x80 && buf[pos+1] == 1 { // as nearly all are
+		c.pos += 2
+		d.pack.items++
+		return int64(buf[pos])
+	}
 	it := d.listpackItem(unseen)
 	if !it.integer {
-		damaged("a listpack has text in place of a number")
+		damaged("a listpack lacks a number where it needs one")
 	}
 	return it.value
 }

@@ -20,8 +20,7 @@ type pack struct {
 
 // An item is a string or an integer in a pack.
 type item struct {
-	size    int64 // of a string
-	value   int64 // of an integer
+	value   int64 // or a string's length
 	integer bool
 }
 
@@ -30,7 +29,7 @@ func (it item) length() int64 {
 	if it.integer {
 		return digits(it.value)
 	}
-	return it.size
+	return it.value
 }
 
 // openBlob opens the S that holds a container, or skips it and returns nil.
@@ -77,25 +76,35 @@ func (d *decoder) closeBlob(size int64) {
 	}
 }
 
+// A cycle is the roles of a pack's items, which repeat after one, two or three.
+// It holds six, of four bits each, the first lowest.
+type cycle uint32
+
+func newCycle(roles []Role) (c cycle) {
+	for _, role := range roles {
+		c = c>>4 | cycle(role)<<20
+	}
+	for width := 4 * len(roles); width < 24; width *= 2 {
+		c |= c >> width
+	}
+	return c
+}
+
+func (c cycle) first() Role    { return Role(c & 15) }
+func (c cycle) rotated() cycle { return c>>4 | c&15<<20 }
+
 // tuples walks the open pack as runs of items in the given roles, and counts the runs.
-func (d *decoder) tuples(roles ...Role) (n int64) {
-	for ; d.blob.next() != packEnd; n++ {
-		for _, role := range roles {
-			var it item
-			if d.pack.ziplist {
-				it = d.ziplistItem(role)
-			} else {
-				it = d.listpackItem(role)
-			}
-			if role < score {
-				d.count(it.length())
-			} else if role == fieldExpiry {
-				d.packedExpiry(it)
-			}
-		}
+func (d *decoder) tuples(roles ...Role) int64 {
+	if d.pack.ziplist {
+		d.ziplistItems(newCycle(roles))
+	} else {
+		d.listpackItems(newCycle(roles))
 	}
 	d.closePack()
-	return n
+	if d.pack.items%int64(len(roles)) != 0 {
+		damaged("a packed value ends in the middle of a pair")
+	}
+	return d.pack.items / int64(len(roles))
 }
 
 // packed returns the walk of a value that is a single pack.
@@ -112,10 +121,10 @@ func (d *decoder) integerItem(role Role, v int64) item {
 	if d.exporting {
 		d.exportInteger(role, v)
 	}
-	return item{value: v, integer: true}
+	return item{v, true}
 }
 
 func (d *decoder) stringItem(role Role, size int64) item {
 	d.content(&d.blob, role, size)
-	return item{size: size}
+	return item{value: size}
 }

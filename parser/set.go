@@ -1,6 +1,9 @@
 package parser
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // set walks n×(S).
 func (d *decoder) set() {
@@ -24,14 +27,22 @@ func (d *decoder) intset() {
 	if width != 2 && width != 4 && width != 8 || size != 8+width*members {
 		damaged(fmt.Sprintf("an intset of %d bytes cannot hold %d integers of width %d", size, members, width))
 	}
-	var previous int64
+	// Ascending members mostly have as many digits as the one before.
+	previous, length, longer := int64(math.MinInt64), int64(0), int64(math.MinInt64)
 	for i := range members {
-		member := c.signed(int(width))
+		start := c.pass(int(width))
+		member := littleEndian(c.buf, start, int(width))
 		if member <= previous && i > 0 {
 			damaged("an intset is out of order")
 		}
-		previous = member
-		d.count(d.integerItem(Member, member).length())
+		if previous = member; member >= longer {
+			if length = digits(member); member >= 0 {
+				longer = int64(powersOfTen[min(length, 18)])
+			}
+			d.entry.Largest = max(d.entry.Largest, length)
+		}
+		d.entry.DataBytes += length
+		d.integerItem(Member, member)
 	}
 	d.entry.Elements = members
 	d.sized(d.model.Packed(d.head(), size))

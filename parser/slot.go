@@ -1,23 +1,23 @@
 package parser
 
-import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
-)
+import "bytes"
 
 // Slots is how many hash slots a cluster has.
 const Slots = 16384
 
-// slotTables[n][b] is the CRC-16/XMODEM of the byte b followed by n zeros, with its bytes swapped.
-var slotTables = func() (tables [8][256]uint16) {
+// slotTables[n][b] is the CRC-16/XMODEM of the byte b followed by n zeros. For
+// an opening brace it also has bit 16+n set, which saves a search for hash tags.
+var slotTables = func() *[8][256]uint32 {
+	tables := new([8][256]uint32)
 	for b := range 256 {
 		crc := uint16(b) << 8
 		for n := range tables {
 			for range 8 {
 				crc = crc<<1 ^ 0x1021*(crc>>15)
 			}
-			tables[n][b] = bits.ReverseBytes16(crc)
+			if tables[n][b] = uint32(crc); b == '{' {
+				tables[n][b] |= 1 << (16 + n)
+			}
 		}
 	}
 	return tables
@@ -36,25 +36,28 @@ func HashTag(key []byte) (tag []byte, ok bool) {
 
 // Slot returns what CLUSTER KEYSLOT does.
 func Slot(key []byte) int {
-	if tag, ok := HashTag(key); ok {
-		key = tag
-	}
-	// Zeros in front change no CRC, so odd bytes go first, as a word padded with them.
-	odd := len(key) % 8
-	var word uint64
-	if len(key) >= 8 {
-		word = binary.LittleEndian.Uint64(key) << 8 << ((56 - 8*odd) & 63)
-	} else {
-		for _, b := range key {
-			word = word>>8 | uint64(b)<<56
+	crc, braced := crc16(key)
+	if braced {
+		if tag, ok := HashTag(key); ok {
+			crc, _ = crc16(tag)
 		}
 	}
-	for t, key := &slotTables, key[odd:]; ; key = key[8:] {
-		crc := t[0][byte(word>>56)] ^ t[1][byte(word>>48)] ^ t[2][byte(word>>40)] ^ t[3][byte(word>>32)] ^
-			t[4][byte(word>>24)] ^ t[5][byte(word>>16)] ^ (t[6][byte(word>>8)] ^ t[7][byte(word)])
-		if len(key) < 8 {
-			return int(bits.ReverseBytes16(crc) % Slots)
-		}
-		word = binary.LittleEndian.Uint64(key) ^ uint64(crc)
+	return int(crc % Slots)
+}
+
+// crc16 also reports whether text holds an opening brace.
+func crc16(text []byte) (uint16, bool) {
+	t, odd := slotTables, len(text)%8
+	var crc uint32
+	for i, b := range text[:odd] {
+		crc ^= t[(odd-1-i)&7][b]
 	}
+	braces := crc
+	for i := odd; i <= len(text)-8; i += 8 {
+		b := text[i : i+8]
+		crc = t[7][b[0]] ^ t[6][b[1]] ^ t[5][b[2]] ^ t[4][b[3]] ^ t[3][b[4]] ^ t[2][b[5]] ^ t[1][b[6]] ^ t[0][b[7]] ^
+			uint32(uint16(t[7][byte(crc>>8)]^t[6][byte(crc)]))
+		braces |= crc
+	}
+	return uint16(crc), braces>>16 != 0
 }

@@ -10,17 +10,25 @@ func (d *decoder) string() {
 		d.in.skipString()
 		return
 	}
-	s := d.valueHead()
-	value, isInteger := s.value, s.form == integer
-	if !isInteger && s.size <= maxIntegerDigits {
+	var (
+		s         stringHead
+		value     int64
+		isInteger bool
+	)
+	text, whole := d.in.shortString()
+	if whole {
+		s.size = int64(len(text))
+	} else if s = d.valueHead(); s.form != integer && s.size <= maxIntegerDigits {
+		text, whole = d.open(s).buf, true
+	}
+	if whole {
 		// The dump holds only 32-bit values as integers, but a server holds all 64.
-		text := d.open(s).buf
 		value, isInteger = parseInteger(text)
-		d.count(s.size)
-		if d.exporting {
+		if d.count(s.size); d.exporting {
 			d.exportWhole(Value, text)
 		}
 	} else {
+		value, isInteger = s.value, s.form == integer
 		d.elementBody(Value, s)
 	}
 	e := &d.entry

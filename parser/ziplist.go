@@ -7,6 +7,16 @@ import (
 
 const ziplistHeader = 10
 
+func (d *decoder) ziplistItems(roles cycle) {
+	for ; d.blob.next() != packEnd; roles = roles.rotated() {
+		if role := roles.first(); role < score {
+			d.count(d.ziplistItem(role).length())
+		} else {
+			d.ziplistItem(role)
+		}
+	}
+}
+
 // ziplistItem reads the previous item's length, an encoding byte and the data.
 func (d *decoder) ziplistItem(role Role) item {
 	c, p := &d.blob, &d.pack
@@ -14,8 +24,6 @@ func (d *decoder) ziplistItem(role Role) item {
 	previous := int64(c.byte())
 	if previous == 0xFE {
 		previous = int64(c.uint32())
-	} else if previous == packEnd {
-		damaged("a ziplist ends in the middle of a pair")
 	}
 	if previous != start-p.latest {
 		damaged("a ziplist item misstates the length of the one before")

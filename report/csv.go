@@ -21,15 +21,13 @@ func NewMemoryCSV(w io.Writer, appendText func(dst, text []byte) []byte) Writer 
 }
 
 func csvSyntax(columns []Column) syntax {
-	s := syntax{rowEnd: "\n", appendText: AppendCSVText}
+	names := make([]string, len(columns))
 	for i, c := range columns {
-		separator := ","[:min(i, 1)]
-		s.start += separator + c.Name()
-		s.fields = append(s.fields, newField(c, separator))
+		names[i] = c.Name()
 	}
-	s.start += "\n"
+	s := syntax{columns: columns, start: strings.Join(names, ",") + "\n", rowEnd: "\n", appendText: AppendCSVText}
 	if len(columns) == 1 {
-		s.null = newSnippet(`""`) // readers skip an empty line
+		s.null = `""` // readers skip an empty line
 	}
 	return s
 }
@@ -37,7 +35,7 @@ func csvSyntax(columns []Column) syntax {
 // AppendCSVText appends a key as a CSV field: spelled by AppendKey, so that no
 // spreadsheet runs it, and quoted where a database would misread it bare.
 func AppendCSVText(dst, text []byte) []byte {
-	if len(text) > len("NULL") && text[0] > '@' && text[len(text)-1] != ' ' && isPlain(text) {
+	if len(text) > len("NULL") && (text[0] > '@' || text[0]-'0' <= 9) && text[len(text)-1] != ' ' && isPlain(text) {
 		return append(dst, text...)
 	}
 	start := len(dst)

@@ -18,11 +18,9 @@ func NewJSONLines(w io.Writer, columns []Column) Writer {
 }
 
 func jsonSyntax(columns []Column, rowStart string) syntax {
-	s := syntax{null: newSnippet("null"), times: quotedTimes, appendText: appendJSONText}
-	before := rowStart
+	s := syntax{columns: columns, labels: new([numColumns]snippet), null: "null", times: quotedTimes, appendText: appendJSONText}
 	for _, c := range columns {
-		s.fields = append(s.fields, newField(c, before+`"`+c.Name()+`":`))
-		before = ","
+		s.labels[c], rowStart = newSnippet(rowStart+`"`+c.Name()+`":`), ""
 	}
 	return s
 }

@@ -2,82 +2,75 @@ package report
 
 import (
 	"encoding/binary"
-	"strconv"
 	"sync"
 	"time"
 )
 
 // Rows are mostly numbers, and strconv and time.Format take several times as long over them.
 
-const (
-	smallLimit = 1 << 14 // most values, and every slot, are below this
-	timeLayout = "2006-01-02T15:04:05.000Z"
-)
+const smallLimit = 1 << 14 // most values, and every slot, are below this
 
-// numerals holds numbers as text in words, with the first character in the lowest byte.
 type numerals struct {
-	small  [smallLimit]uint64 // with the length in the highest byte
-	padded [1e4]uint32        // to four digits
+	small  [smallLimit]word // each with a comma after it
+	padded [1e4]uint32      // to four digits, the first in the lowest byte
 }
 
 var sharedNumerals = sync.OnceValue(func() *numerals {
 	t := new(numerals)
-	for v := range uint64(smallLimit) {
-		last := '0' + v%10
-		if t.small[v] = 1<<56 | last; v >= 10 {
-			rest := t.small[v/10]
-			t.small[v] = rest + 1<<56 | last<<(rest>>56*8)
+	for v := range word(smallLimit) {
+		var text, length word
+		if v >= 10 {
+			length = t.small[v/10]>>56 - 1
+			text = t.small[v/10] & (1<<(8*length) - 1)
 		}
+		text, length = text|('0'+v%10)<<(8*length), length+1
+		t.small[v] = text | ','<<(8*length) | (length+1)<<56
 		if v < 1e4 {
-			t.padded[v] = uint32(t.small[v]<<(32-t.small[v]>>56*8)) | '0'*0x01010101
+			t.padded[v] = uint32(text<<(32-8*length)) | '0'*0x01010101
 		}
 	}
 	return t
 })
 
-func (t *numerals) putSmall(dst *[snippetRoom]byte, v int64) int {
-	word := t.small[v&(smallLimit-1)]
-	binary.LittleEndian.PutUint64(dst[:], word)
-	return int(word >> 56)
-}
-
-// putInteger writes v in decimal, and returns its length.
-func (t *numerals) putInteger(dst *[snippetRoom]byte, v int64) (n int) {
-	u := uint64(v)
-	var groups [4]uint32 // of four digits, lowest first
-	i := 0
-	for ; u >= 1e4 && i < len(groups); i++ {
-		groups[i], u = t.padded[u%1e4], u/1e4
-	}
+// putInteger writes v in decimal, and a comma.
+func (t *numerals) putInteger(l *line, n int, v int64) int {
 	if v < 0 {
-		return len(strconv.AppendInt(dst[:0], v, 10))
+		n, v = l.putByte(n, '-'), -v
 	}
-	for n = t.putSmall(dst, int64(u)); i > 0; n += 4 {
-		i--
-		binary.LittleEndian.PutUint32(dst[n:], groups[i])
+	u := uint64(v)
+	if u < 1e4 {
+		return l.put(n, t.small[u])
 	}
-	return n
+	if high := u / 1e8; high > 0 {
+		n = t.putInteger(l, n, int64(high)) - 1
+		u -= high * 1e8
+		n = l.put(n, 4<<56|word(t.padded[u/1e4]))
+	} else {
+		n = l.put(n, t.small[u/1e4]) - 1
+	}
+	return l.put(n, 5<<56|','<<32|word(t.padded[u%1e4]))
 }
 
 // A calendar remembers recent days, as most times in a dump fall on few.
 type calendar [1024]struct {
-	day  int64 // plus one, so that zero is no day
+	day  uint64 // plus one, so that zero is no day
 	text [16]byte
 }
 
-// putTime writes a value of a Time column as RFC 3339, and returns its length.
-func (t *numerals) putTime(dst *[snippetRoom]byte, unixMs int64, days *calendar) int {
+// putTime writes a value of a Time column as RFC 3339.
+func (t *numerals) putTime(l *line, n int, unixMs int64, days *calendar) int {
 	const msPerDay = 24 * 60 * 60 * 1000
 	day, ms := uint64(unixMs)/msPerDay, uint32(uint64(unixMs)%msPerDay)
 	known := &days[day%uint64(len(days))]
-	if known.day != int64(day+1) {
-		known.day = int64(day + 1)
+	if known.day != day+1 {
+		known.day = day + 1
 		time.UnixMilli(unixMs).UTC().AppendFormat(known.text[:0], "2006-01-02T")
 	}
-	*(*[16]byte)(dst[:]) = known.text
+	to := l[n&lineMask:]
+	*(*[16]byte)(to) = known.text
 	pair := func(v uint32) uint64 { return uint64(t.padded[v&63] >> 16) }
-	minutes := ms / 60_000
-	binary.LittleEndian.PutUint64(dst[11:], pair(minutes/60)|':'<<16|pair(minutes%60)<<24|':'<<40|pair(ms%60_000/1000)<<48)
-	binary.LittleEndian.PutUint64(dst[19:], uint64(t.padded[ms%1000])&^0xFF|'.'|'Z'<<32)
-	return len(timeLayout)
+	seconds, minutes := ms/1000, ms/60_000
+	binary.LittleEndian.PutUint64(to[11:], pair(minutes/60)|':'<<16|pair(minutes%60)<<24|':'<<40|pair(seconds-minutes*60)<<48)
+	binary.LittleEndian.PutUint64(to[19:], uint64(t.padded[ms%1000])&^0xFF|'.'|'Z'<<32)
+	return n + len("2006-01-02T15:04:05.000Z")
 }

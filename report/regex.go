@@ -40,7 +40,7 @@ func NewByteRegex(expression string) (*Regex, error) {
 
 // appendLatin1 makes a character of each byte.
 func appendLatin1(dst, text []byte) []byte {
-	if isPlain(text) {
+	if classify(text)&nonASCII == 0 {
 		return append(dst, text...)
 	}
 	for _, b := range text {

@@ -11,13 +11,14 @@ import (
 // fullBatch is how much text a worker gathers before it waits to write.
 const fullBatch = 2 << 20
 
-// A syntax is all that differs between the text formats.
+// A syntax is all that differs between the text formats. In each, a comma follows every value but the last.
 type syntax struct {
-	start, end string // of the output
-	separator  string // begins every row, and is cut from the first
-	fields     []field
+	columns    []Column
+	labels     *[numColumns]snippet // what precedes each column's value, if anything does
+	start, end string               // of the output
+	separator  string               // begins every row, and is cut from the first
 	rowEnd     string
-	null       snippet
+	null       string
 	times      timeStyle
 	appendText func(dst, text []byte) []byte
 }
@@ -30,39 +31,6 @@ const (
 	pythonTimes // as isoformat has them: no zone, and a fraction of six digits or none
 )
 
-type field struct {
-	column Column
-	before snippet
-	small  uint64 // values below this are in the table of numerals; 0 unless the column is an Integer
-}
-
-func newField(c Column, before string) field {
-	f := field{column: c, before: newSnippet(before)}
-	if c.Kind() == Integer {
-		f.small = smallLimit
-	}
-	return f
-}
-
-// A snippet is short text, padded so that one move of a fixed size copies it.
-type snippet struct {
-	padded [snippetRoom]byte
-	n      int
-}
-
-const snippetRoom = 32
-
-func newSnippet(text string) (s snippet) {
-	s.n = copy(s.padded[:], text)
-	return s
-}
-
-func (s *snippet) put(dst *[snippetRoom]byte) int {
-	const half = snippetRoom / 2 // the most that the compiler moves without asking whether the two overlap
-	*(*[half]byte)(dst[:]), *(*[half]byte)(dst[half:]) = [half]byte(s.padded[:]), [half]byte(s.padded[half:])
-	return s.n
-}
-
 type textWriter struct {
 	syntax
 	w       io.Writer
@@ -71,17 +39,21 @@ type textWriter struct {
 
 func (t *textWriter) NewBatch(d Dump) Batch {
 	b := &textBatch{
-		syntax: t.syntax, writer: t, row: NewRow(d), source: t.appendText(nil, []byte(d.Name)),
-		slots:    slices.ContainsFunc(t.fields, func(f field) bool { return f.column == Slot }),
-		numerals: sharedNumerals(),
+		writer: t, syntax: t.syntax, row: NewRow(d), slots: slices.Contains(t.columns, Slot), numerals: sharedNumerals(),
+		nullValue: newWord(t.null + ","), ending: newWord(t.rowEnd), source: t.appendText(nil, []byte(d.Name)),
 	}
+	for _, c := range t.columns {
+		if c.Kind() == Integer {
+			b.small[c] = smallLimit
+		}
+	}
+	value := func(name string) snippet { return newSnippet(string(t.appendText(nil, []byte(name))) + ",") }
 	for i := range parser.NumTypes {
-		b.types[i] = newSnippet(string(t.appendText(nil, []byte(i.String()))))
+		b.types[i] = value(i.String())
 	}
 	for i := range parser.NumEncodings {
-		b.encodings[i] = newSnippet(string(t.appendText(nil, []byte(i.String()))))
+		b.encodings[i] = value(i.String())
 	}
-	b.ending = newSnippet(t.rowEnd)
 	return b
 }
 
@@ -102,23 +74,15 @@ type textBatch struct {
 	text   []byte
 	row    Row
 	slots  bool
+	small  [numColumns]uint64 // values below this are in numerals.small; 0 but for integers
 
-	numerals  *numerals
-	days      calendar
-	types     [parser.NumTypes]snippet
-	encodings [parser.NumEncodings]snippet
-	ending    snippet
-	source    []byte
-	module    []byte
+	numerals          *numerals
+	days              calendar
+	nullValue, ending word
+	types             [parser.NumTypes]snippet
+	encodings         [parser.NumEncodings]snippet
+	source, module    []byte
 }
-
-// A line is room at the end of a batch's text for a row, but for its text of no
-// fixed length. No masked index can leave it, so the compiler checks none.
-type line [lineMask + snippetRoom]byte
-
-const lineMask = 2<<10 - 1
-
-func (l *line) at(n int) *[snippetRoom]byte { return (*[snippetRoom]byte)(l[n&lineMask:]) }
 
 func (b *textBatch) newLine() *line {
 	n := len(b.text)
@@ -133,32 +97,32 @@ func (b *textBatch) kept(n int) []byte { return b.text[:len(b.text)+n] }
 
 func (b *textBatch) Add(e *parser.Entry) bool {
 	b.row.Set(e, b.slots)
-	l, n, fields, numerals := b.newLine(), 0, b.fields, b.numerals
-	for i := range fields {
-		f := &fields[i]
-		n += f.before.put(l.at(n))
-		v := b.row[f.column%numColumns]
-		if uint64(v) < f.small {
-			n += numerals.putSmall(l.at(n), v)
-			continue
+	l, n, small := b.newLine(), 0, &b.numerals.small
+	for _, c := range b.columns {
+		c %= numColumns
+		if b.labels != nil {
+			n = l.putSnippet(n, &b.labels[c])
 		}
-		switch {
+		switch v := b.row[c]; {
+		case uint64(v) < b.small[c]:
+			n = l.put(n, small[uint64(v)%smallLimit])
 		case v == Null:
-			n += b.null.put(l.at(n))
-		case f.small > 0:
-			n += numerals.putInteger(l.at(n), v)
-		case f.column == Type:
-			n += b.types[e.Type].put(l.at(n))
-		case f.column == Encoding && e.Type != parser.Module:
-			n += b.encodings[e.Encoding].put(l.at(n))
-		case f.column.Kind() == Time:
-			n += b.putTime(l, n, v)
+			n = l.put(n, b.nullValue)
+		case c == Type:
+			n = l.putSnippet(n, &b.types[e.Type])
+		case c == Encoding && e.Type != parser.Module:
+			n = l.putSnippet(n, &b.encodings[e.Encoding])
+		case b.small[c] > 0:
+			n = b.numerals.putInteger(l, n, v)
+		case c.Kind() == Time:
+			n = b.putTime(l, n, v)
 		default:
-			b.text = b.appendField(b.kept(n), f.column, e)
-			l, n = b.newLine(), 0
+			b.text = b.appendField(b.kept(n), c, e)
+			l = b.newLine()
+			n = l.putByte(0, ',')
 		}
 	}
-	b.text = b.kept(n + b.ending.put(l.at(n)))
+	b.text = b.kept(l.put(n-len(","), b.ending))
 	return len(b.text) > fullBatch
 }
 
@@ -175,19 +139,17 @@ func (b *textBatch) appendField(dst []byte, c Column, e *parser.Entry) []byte {
 
 func (b *textBatch) putTime(l *line, n int, unixMs int64) int {
 	if b.times == quotedTimes {
-		size := b.numerals.putTime(l.at(n+1), unixMs, &b.days)
-		l.at(n)[0], l.at(n + 1 + size)[0] = '"', '"'
-		return size + 2
+		n = l.putByte(n, '"')
 	}
-	size := b.numerals.putTime(l.at(n), unixMs, &b.days)
-	switch {
+	switch n = b.numerals.putTime(l, n, unixMs, &b.days); {
 	case b.times == bareTimes:
-		return size
+		return l.putByte(n, ',')
+	case b.times == quotedTimes:
+		return l.putByte(l.putByte(n, '"'), ',')
 	case unixMs%1000 == 0:
-		return size - len(".000Z")
+		return l.putByte(n-len(".000Z"), ',')
 	}
-	size -= len("Z")
-	return size + copy(l.at(n + size)[:], "000")
+	return l.put(n-len("Z"), newWord("000,"))
 }
 
 func (b *textBatch) Flush() error {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/binary"
 	"strconv"
 	"unicode/utf8"
 )
@@ -11,10 +10,13 @@ import (
 // characters, and invalid bytes, become \xHH, as does a backslash that would
 // read as the start of that. ParseKey gives the exact bytes back.
 func AppendKey(dst, key []byte) []byte {
+	if found := classify(key); found&doubtful == 0 && (found&nonASCII == 0 || utf8.Valid(key)) {
+		return append(dst, key...)
+	}
 	kept := 0 // key[:kept] has been appended
 	for i := 0; i < len(key); {
-		if len(key)-i >= 8 && unusual(binary.LittleEndian.Uint64(key[i:])) == 0 {
-			i += 8
+		if classes[key[i]]&^delimiter == 0 {
+			i++
 			continue
 		}
 		r, n := utf8.DecodeRune(key[i:])
@@ -65,35 +67,46 @@ func isControl(r rune) bool {
 	return r < 0x20 || r >= 0x7F && r <= 0x9F || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
 }
 
-// These test the eight bytes of a word at once. A result is zero if no byte is of the kind.
+// A class is a set of the kinds of byte that need care.
+type class uint32 // the width that the processor can OR straight from memory
+
 const (
-	eachByte = 0x0101010101010101
-	highBits = 0x80 * eachByte
+	doubtful  class = 1 << iota // may need \xHH: a control character or its first byte, or a backslash
+	nonASCII                    // needs \xHH unless it is valid UTF-8
+	delimiter                   // a comma or a double quote
 )
 
-func equalTo(word uint64, b byte) uint64 {
-	word ^= uint64(b) * eachByte
-	return (word - eachByte) &^ word & highBits
-}
-
-// unusual finds backslashes, and all but printable ASCII.
-func unusual(word uint64) uint64 {
-	return (word|(word+eachByte)|(word-' '*eachByte))&highBits | equalTo(word, '\\')
-}
-
-// isPlain reports whether text is printable ASCII without a backslash, a double quote or a comma.
-func isPlain(text []byte) bool {
-	special := func(word uint64) uint64 { return unusual(word) | equalTo(word, '"') | equalTo(word, ',') }
-	if len(text) < 8 {
-		word := uint64('a' * eachByte)
-		for _, b := range text {
-			word = word<<8 | uint64(b)
+var classes = func() *[256]class {
+	table := &[256]class{'\\': doubtful, 0x7F: doubtful, 0xC2: doubtful, 0xE2: doubtful, ',': delimiter, '"': delimiter}
+	for b := range table {
+		if b < ' ' {
+			table[b] = doubtful
+		} else if b >= utf8.RuneSelf {
+			table[b] |= nonASCII
 		}
-		return special(word) == 0
 	}
-	found := special(binary.LittleEndian.Uint64(text[len(text)-8:]))
-	for ; len(text) > 8; text = text[8:] {
-		found |= special(binary.LittleEndian.Uint64(text))
+	return table
+}()
+
+func classify(text []byte) (found class) {
+	t := classes
+	if len(text) < 8 {
+		for _, b := range text {
+			found |= t[b]
+		}
+		return found
 	}
-	return found == 0
+	eight := func(b []byte) class {
+		return t[b[0]] | t[b[1]] | t[b[2]] | t[b[3]] | t[b[4]] | t[b[5]] | t[b[6]] | t[b[7]]
+	}
+	for i := 0; i < len(text)-8; i += 8 {
+		found |= eight(text[i : i+8 : len(text)])
+	}
+	return found | eight(text[len(text)-8:])
+}
+
+// isPlain reports whether text is spelled as it is, and has no backslash, double quote or comma.
+func isPlain(text []byte) bool {
+	found := classify(text)
+	return found == 0 || found == nonASCII && utf8.Valid(text)
 }

@@ -26,8 +26,6 @@ var ErrCorrupt = errors.New("invalid LZF data")
 // checks none.
 type arena [1<<16 + 32]byte
 
-func (a *arena) at(i int) *[32]byte { return (*[32]byte)(a[uint16(i):]) }
-
 // A Buffer inflates short strings whole. The zero value is ready to use.
 type Buffer struct {
 	arena *arena
@@ -55,31 +53,33 @@ func (b *Buffer) Inflate(src []byte, size int) ([]byte, error) {
 func (a *arena) expand(in, inEnd, out, outEnd int) (int, int) {
 	for in < inEnd && out < outEnd {
 		c := int(a[uint16(in)])
-		move(a.at(out), a.at(in+1))
+		if a.move(out, in+1); uint(c-16) < 16 {
+			a.move(out+16, in+17)
+		}
 		isLiteral := (c - 32) >> 63
-		out += (c + 1) & isLiteral
-		in += (c + 2) & isLiteral
+		c = (c + 1) & isLiteral
+		out += c
+		in += c - isLiteral
 
-		token := a.at(in)
+		token := a[uint16(in):]
 		if c = int(token[0]); c < 32 || in >= inEnd {
 			continue
 		}
-		n, distance := c>>5+2, c&31<<8+int(token[1])+1
-		in += 2
+		n, from := c>>5+2, out-1-c&31<<8
 		if c >= 7<<5 {
-			n, distance = n+int(token[1]), c&31<<8+int(token[2])+1
-			in++
-		} else if distance >= n && distance <= out {
-			*(*[8]byte)(a.at(out)[:]) = [8]byte(a.at(out - distance)[:])
-			out += n
-			continue
+			n += int(token[1])
+			from -= int(token[2])
+			in += 3
+			a.move(out+16, from+16)
+		} else {
+			from -= int(token[1])
+			in += 2
 		}
-		switch from := out - distance; {
-		case from < 0:
-			return in, -1
-		case distance >= n && n <= 32:
-			move(a.at(out), a.at(from))
-		default:
+		a.move(out, from)
+		if n > 32 || from+n > out || from < 0 {
+			if from < 0 {
+				return in, -1
+			}
 			a.repeat(out, from, n)
 		}
 		out += n
@@ -87,21 +87,13 @@ func (a *arena) expand(in, inEnd, out, outEnd int) (int, int) {
 	return in, out
 }
 
-// move copies in halves, which the compiler does in registers even if the two overlap.
-func move(to, from *[32]byte) {
-	low, high := [16]byte(from[:]), [16]byte(from[16:])
-	*(*[16]byte)(to[:]), *(*[16]byte)(to[16:]) = low, high
+func (a *arena) move(to, from int) {
+	*(*[16]byte)(a[uint16(to):]) = *(*[16]byte)(a[uint16(from):])
 }
 
 // repeat copies n bytes forwards, where those that it writes may be read again.
 func (a *arena) repeat(out, from, n int) {
-	if out-from < 32 {
-		for i := range n {
-			a[uint16(out+i)] = a[uint16(from+i)]
-		}
-		return
-	}
-	for i := 0; i < n; i += 32 {
-		move(a.at(out+i), a.at(from+i))
+	for step, end := min(out-from, 16), out+n; out < end; out, from = out+step, from+step {
+		*(*[16]byte)(a[uint16(out):]) = *(*[16]byte)(a[uint16(from):])
 	}
 }
