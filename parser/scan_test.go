@@ -1,0 +1,165 @@
+package parser_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/iotest"
+
+	"github.com/rdblens/rdblens/parser"
+)
+
+const blockSize = 256 << 10
+
+// Wherever a block ends, in an opcode or between one and its key, the key keeps what it was given.
+func TestRecordsAcrossBlockEnds(t *testing.T) {
+	straddler := "\xFE\x07\xFC" + T(5000) + "\xF8" + L(300) + record(16, "hash", S(listpack("f", "-300")))
+	for _, block := range []int{blockSize, 2 << 20} {
+		for inside := 0; inside <= len(straddler); inside += 1 + block>>19 {
+			filler := record(0, "filler", S(strings.Repeat("x", block-inside-len(record(0, "filler", L(blockSize))))))
+			keys, err := decode(dump(redis7, filler, straddler, plainKey), parser.Bytes)
+			var got []string
+			for _, k := range keys {
+				got = append(got, fmt.Sprintf("%s %d %d %d %d", k.Key, k.Database, k.ExpiryMs, k.Idle, k.Largest))
+			}
+			if want := []string{"hash 7 5000 300 4", "k 7 0 -1 1"}; err != nil || !slices.Equal(got[1:], want) {
+				t.Errorf("with %d bytes inside a block of %d: got %q and %v", inside, block, got, err)
+			}
+		}
+	}
+}
+
+func TestSameResultHoweverItIsRead(t *testing.T) {
+	_, records := randomKeys(9, 1200)
+	records[500] = record(2, "streamed", L(3), strings.Repeat(S(prose(rand.New(rand.NewPCG(5, 5)), 700<<10)), 3))
+	records[900] = "\xFE\x03\xF5" + S("function") + records[900]
+	whole := dump(redis8, records...)
+	broken := record(16, "broken", S(listpack("f")))
+	twoFaults := slices.Concat(records[:700], []string{broken}, records[700:1000], []string{op(8)})
+	for name, c := range map[string]struct {
+		input string
+		keys  int
+	}{
+		"whole":      {whole, len(records)},
+		"cut":        {whole[:len(whole)-10], len(records) - 1},
+		"two faults": {dump(redis8, twoFaults...), 700},
+	} {
+		_, want, wantErr := scan(strings.NewReader(c.input), parser.Measures, 1)
+		if len(want) != c.keys || (wantErr == nil) != (name == "whole") {
+			t.Fatalf("%s: got %d keys and %v", name, len(want), wantErr)
+		}
+		for workers, deliver := range map[int]func(io.Reader) io.Reader{2: iotest.OneByteReader, 3: iotest.DataErrReader, 16: iotest.HalfReader} {
+			_, got, err := scan(deliver(strings.NewReader(c.input)), parser.Measures, workers)
+			if !reflect.DeepEqual(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+				t.Errorf("%s on %d workers: got %d keys and %v, want %d and %v", name, workers, len(got), err, len(want), wantErr)
+			}
+		}
+	}
+}
+
+// numbered is a dump of many blocks whose keys count up from 0.
+func numbered(keys int) string {
+	var records strings.Builder
+	for i := range keys {
+		records.WriteString(record(0, strconv.Itoa(i), S(strings.Repeat("v", 50))))
+	}
+	return dump(redis7, records.String())
+}
+
+func newReader(t *testing.T, src io.Reader) *parser.Reader {
+	t.Helper()
+	r, err := parser.NewReader(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestEntriesYieldsKeysInOrderAndThenTheError(t *testing.T) {
+	const keys = 40000
+	whole := numbered(keys)
+	r := newReader(t, strings.NewReader(whole[:len(whole)-1]))
+	n := 0
+	for e, err := range r.Entries() {
+		if n == keys {
+			wantFault(t, err, "cut short")
+		} else if err != nil || string(e.Key) != strconv.Itoa(n) {
+			t.Fatalf("turn %d gave %v, %v", n, e, err)
+		}
+		n++
+	}
+	if n != keys+1 {
+		t.Errorf("got %d turns, want %d", n, keys+1)
+	}
+	if err := r.Scan(nil); err == nil {
+		t.Error("a second reading did not fail")
+	}
+}
+
+func TestBreakingOutOfEntriesStopsTheReading(t *testing.T) {
+	whole := numbered(40000)
+	for _, last := range []string{"0", "9000"} {
+		src := strings.NewReader(whole)
+		r := newReader(t, src)
+		r.Workers = 3
+		for e, err := range r.Entries() {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if string(e.Key) == last {
+				break
+			}
+		}
+		if src.Len() == 0 { // the race detector objects if src is still being read
+			t.Errorf("all was read after a break at key %s", last)
+		}
+	}
+}
+
+func TestErrorOfFlushEndsTheScan(t *testing.T) {
+	var flushes atomic.Int32
+	for _, early := range []bool{false, true} {
+		flushes.Store(0)
+		err := newReader(t, strings.NewReader(numbered(20000))).Scan(func(flush func()) parser.Visitor {
+			v := parser.Visitor{Flush: func() error { flushes.Add(1); return io.ErrShortWrite }}
+			if early {
+				v.Entry = func(*parser.Entry) { flush() }
+			}
+			return v
+		})
+		if !errors.Is(err, io.ErrShortWrite) || flushes.Load() != 1 {
+			t.Errorf("got %v after %d flushes", err, flushes.Load())
+		}
+	}
+}
+
+func TestNoAllocationPerKey(t *testing.T) {
+	const keys = 1000
+	for _, c := range slices.Concat(layouts, dialectLayouts) {
+		start, each := c.start, c.records
+		if rest, ok := strings.CutPrefix(each, templates); ok {
+			start, each = start+templates, rest
+		}
+		input := unchecked(start, strings.Repeat(each, keys))
+		for _, want := range []parser.Want{parser.Measures, parser.Elements} {
+			allocations := testing.AllocsPerRun(1, func() {
+				r := newReader(t, strings.NewReader(input))
+				r.Workers = 1
+				visitor := parser.Visitor{Key: func(*parser.Entry) parser.Want { return want }, Text: func(parser.Piece) {}}
+				if err := r.Scan(func(func()) parser.Visitor { return visitor }); err != nil {
+					t.Fatal(err)
+				}
+			})
+			if allocations > keys/5 {
+				t.Errorf("%s: %v allocations for %d keys with want %d", c.name, allocations, keys, want)
+			}
+		}
+	}
+}
