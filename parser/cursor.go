@@ -50,8 +50,8 @@ func (c *cursor) moveTo(buf []byte) {
 func (c *cursor) load(size int) { c.loadBetween(size, size) }
 
 func (c *cursor) loadBetween(least, size int) {
-	c.buf = slices.Grow(c.buf, max(size-len(c.buf), 0))
 	for len(c.buf) < least && c.err == nil {
+		c.buf = slices.Grow(c.buf, size-len(c.buf))
 		var n int
 		n, c.err = c.src.Read(c.buf[len(c.buf):size])
 		c.buf = c.buf[:len(c.buf)+n]

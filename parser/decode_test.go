@@ -5,12 +5,18 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rdblens/rdblens/parser"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // thousands of readers each take a block, in a heap that is otherwise tiny
+	m.Run()
+}
 
 // A key is all that a visitor saw of one.
 type key struct {
