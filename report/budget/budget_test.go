@@ -11,7 +11,7 @@ import (
 var taken = time.Date(2026, 3, 1, 2, 0, 0, 0, time.UTC)
 
 func pattern(name string, size int64) summary.Pattern {
-	return summary.Pattern{Pattern: name, Other: name == "(other)", Count: summary.Count{Keys: size / 10, Size: size}}
+	return summary.Pattern{Pattern: name, Other: name == "(other)", Count: summary.Count{Keys: size / 10, Size: size}, Types: []string{"hash"}}
 }
 
 func withPatterns(patterns ...summary.Pattern) *summary.Summary {
@@ -99,6 +99,15 @@ func TestGrowth(t *testing.T) {
 		`pattern_growth: pattern "a:{int}" grew from 500 B to 600 B, by 100 B, over the limit of 99 B`)
 	expect(t, check(Growth{Percent: 20}, before),
 		`pattern_growth: pattern "b:{int}" grew from 0 B to 50 B, by 50 B, over the limit of 0 B`)
+}
+
+func TestGrowthIsNotDilutedByFolding(t *testing.T) {
+	before := withPatterns(pattern("(other)", 900))
+	after := withPatterns(pattern("job:{int}", 100), pattern("(other)", 880))
+	expect(t, Limits{PatternGrowth: &Growth{Percent: 20}}.Check(after, before, taken),
+		`pattern_growth: pattern "job:{int}", folded differently before, may have grown from 20 B to 100 B, by 80 B, over the limit of 4 B`)
+	after.Patterns[1] = pattern("(other)", 800)
+	expect(t, Limits{PatternGrowth: &Growth{}}.Check(after, before, taken))
 }
 
 func TestOverlap(t *testing.T) {

@@ -61,18 +61,29 @@ func (j *judge) namedPatternSize(limit PatternSize) {
 }
 
 func (j *judge) patternGrowth(limit Growth, earlier *summary.Summary) {
-	for _, p := range diff.Compare(earlier, j.Summary).Patterns {
-		allowed := float64(p.Old.Size)*limit.Percent/100 + float64(limit.Bytes)
-		if float64(p.Growth) <= allowed {
+	changes := make(map[string]diff.Pattern)
+	for _, change := range diff.Compare(earlier, j.Summary).Patterns {
+		changes[change.Pattern] = change
+		for _, name := range change.NewPatterns {
+			changes[name] = change
+		}
+	}
+	for _, p := range j.Patterns {
+		// Of patterns that can only be compared together, any may have done all the growing.
+		change := changes[p.Pattern]
+		growth := min(change.Growth, p.Size)
+		allowed := float64(p.Size-growth)*limit.Percent/100 + float64(limit.Bytes)
+		if float64(growth) <= allowed {
 			continue
 		}
-		subject := "pattern " + quote(p.Pattern)
-		if len(p.NewPatterns) > 1 {
-			subject = "patterns " + some(p.NewPatterns) + " together"
-		} else if p.Other && !p.Refolded() {
+		subject, verb := "pattern "+quote(p.Pattern), "grew"
+		if p.Other {
 			subject = "the keys of no listed pattern"
 		}
-		j.breach(PatternGrowth, "%s grew from %s to %s, by %s", subject, text.Size(p.Old.Size), text.Size(p.New.Size), over(p.Growth, int64(allowed)))
+		if len(change.NewPatterns) > 1 {
+			subject, verb = subject+", folded differently before,", "may have grown"
+		}
+		j.breach(PatternGrowth, "%s %s from %s to %s, by %s", subject, verb, text.Size(p.Size-growth), text.Size(p.Size), over(growth, int64(allowed)))
 	}
 }
 

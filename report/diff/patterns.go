@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/rdblens/rdblens/report/summary"
@@ -29,81 +28,10 @@ type Pattern struct {
 // Refolded reports whether the two sides name the keys differently.
 func (p Pattern) Refolded() bool { return len(p.OldPatterns)+len(p.NewPatterns) > 0 }
 
-// A row is a pattern of one side. Rows that may share keys are joined into a
-// family, which one of them stands for.
-type row struct {
-	*summary.Pattern
-	old    bool
-	regex  *regexp.Regexp // nil where there is none
-	parent *row
-}
-
-func rowsOf(s *summary.Summary, old bool) []*row {
-	rows := make([]*row, len(s.Patterns))
-	for i := range s.Patterns {
-		rows[i] = &row{Pattern: &s.Patterns[i], old: old}
-		if expr := rows[i].Regex; expr != "" {
-			rows[i].regex, _ = regexp.Compile(expr) // summary.Load has checked it
-		}
-	}
-	return rows
-}
-
-func (r *row) family() *row {
-	for r.parent != nil {
-		r.parent = cmp.Or(r.parent.parent, r.parent)
-		r = r.parent
-	}
-	return r
-}
-
-func (r *row) join(other *row) {
-	if a, b := r.family(), other.family(); a != b {
-		a.parent = b
-	}
-}
-
-// takes reports whether keys of other would fit r.
-func (r *row) takes(other *row) bool {
-	return r.regex != nil && slices.ContainsFunc(other.Examples, r.regex.MatchString)
-}
-
-// mayHold reports whether r, the row of all other keys, has room for more than
-// a tenth of a pattern. If not, the pattern is as good as absent from r's side.
-func (r *row) mayHold(pattern *row) bool {
-	return r.Keys > pattern.Keys/10 && r.Size > pattern.Size/10
-}
-
-// link joins each row to those of the opposite side that may hold its keys.
-func link(rows, opposite []*row) {
-	byName := make(map[string]*row)
-	for _, o := range opposite {
-		byName[o.Pattern.Pattern] = o
-	}
-	for _, r := range rows {
-		if twin := byName[r.Pattern.Pattern]; twin != nil {
-			r.join(twin)
-			continue
-		}
-		for _, o := range opposite {
-			if o.takes(r) || o.Other && o.mayHold(r) {
-				r.join(o)
-			}
-		}
-	}
-}
-
 func comparePatterns(before, after *summary.Summary) []Pattern {
-	was, is := rowsOf(before, true), rowsOf(after, false)
-	link(was, is)
-	link(is, was)
-	families := make(map[*row][]*row)
-	for _, r := range slices.Concat(is, was) {
-		families[r.family()] = append(families[r.family()], r)
-	}
 	patterns := []Pattern{}
-	for _, rows := range families {
-		patterns = append(patterns, patternOf(rows))
+	for _, family := range families(before, after) {
+		patterns = append(patterns, patternOf(family))
 	}
 	slices.SortFunc(patterns, func(a, b Pattern) int {
 		return cmp.Or(cmp.Compare(b.Growth, a.Growth), cmp.Compare(b.New.Size, a.New.Size), cmp.Compare(a.Pattern, b.Pattern))

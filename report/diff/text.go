@@ -81,7 +81,7 @@ func (p *page) totals(d *Diff) {
 func (d *Diff) headline() string {
 	line := "Memory is unchanged"
 	if d.Growth != 0 {
-		line = fmt.Sprintf("Memory %s by %s", statusOf(d.Growth), text.Size(max(d.Growth, -d.Growth)))
+		line = fmt.Sprintf("Memory %s by %s", statusOf(d.Growth), text.Size(abs(d.Growth)))
 	}
 	if !d.Old.Time.IsZero() && d.New.Time.After(d.Old.Time) {
 		line += " in " + text.Age(d.New.Time.Unix()-d.Old.Time.Unix())
@@ -174,7 +174,7 @@ func (s Size) spell() string {
 // greatestFirst orders changes by their extent, up or down.
 func greatestFirst[T any](changes []T, growth func(T) int64) []T {
 	return slices.SortedStableFunc(slices.Values(changes), func(a, b T) int {
-		return cmp.Compare(max(growth(b), -growth(b)), max(growth(a), -growth(a)))
+		return cmp.Compare(abs(growth(b)), abs(growth(a)))
 	})
 }
 
@@ -190,7 +190,7 @@ func rate(before, after int64) string {
 	if before == 0 || after == 0 || before == after {
 		return ""
 	}
-	share := text.Share(max(after-before, before-after), before)
+	share := text.Share(abs(after-before), before)
 	switch {
 	case share[0] == '<':
 		return ""
