@@ -1,15 +1,20 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/rdblens/rdblens/report/budget"
+	"github.com/rdblens/rdblens/report/summary"
 )
 
 // budgetFlags set limits that end a run with exitBudget.
@@ -22,8 +27,48 @@ func (f *budgetFlags) add(flags *pflag.FlagSet) {
 	flags.Var(one("SIZE", &f.KeySize, aboveZero(parseSize)), "max-key-size", "budget for each key")
 	flags.Var(one("N", &f.KeyElements, aboveZero(parseCount)), "max-key-elements", "budget for the elements of each collection")
 	flags.Var(repeated("SIZE", &f.PatternSizes, parsePatternSize), "max-pattern-size", "budget for each pattern, or PATTERN=SIZE for one")
-	flags.Var(one("GROWTH", &f.PatternGrowth, parseGrowth), "max-pattern-growth", "budget for each pattern: 20%, 50MB or 20%+1MB")
+	flags.Var(one("BY", &f.PatternGrowth, parseGrowth), "max-pattern-growth", "budget for each pattern: 20%, 50MB or 20%+1MB")
 	flags.Var(one("TIME", &f.Age, parseDuration), "max-age", "budget for a snapshot's age, such as 26h")
+}
+
+// baselineBudgetFlags are for a command that has no earlier summary of its own.
+type baselineBudgetFlags struct {
+	budgetFlags
+	baseline string
+}
+
+func (f *baselineBudgetFlags) add(flags *pflag.FlagSet) {
+	f.budgetFlags.add(flags)
+	flags.Var(one("FILE", &f.baseline, parsePath), "baseline", "earlier summary or dump to measure growth from")
+}
+
+// withBaseline returns all that will be read.
+func (f *baselineBudgetFlags) withBaseline(inputs []string) ([]string, error) {
+	switch {
+	case (f.baseline == "") != (f.PatternGrowth == nil):
+		return nil, usagef("--max-pattern-growth and --baseline need each other")
+	case f.baseline != "":
+		inputs = append(slices.Clip(inputs), f.baseline)
+	}
+	return inputs, checkStandardInput(inputs)
+}
+
+// judge returns the breaches in s, which z made.
+func (f *baselineBudgetFlags) judge(ctx context.Context, s *summary.Summary, z *summarizer) ([]budget.Breach, error) {
+	var earlier *summary.Summary
+	if f.baseline != "" {
+		var err error
+		if earlier, err = z.summarize(ctx, f.baseline); err != nil {
+			return nil, err
+		}
+		if earlier.Selection != s.Selection {
+			return nil, usagef("%s was saved with %s; growth can be measured only with the same", f.baseline, cmp.Or(earlier.Selection, "no filter"))
+		}
+	}
+	for _, name := range f.Unmatched(s) {
+		say(fmt.Sprintf("%s has a budget, but no pattern is like it", name))
+	}
+	return f.Check(s, earlier, time.Now()), nil
 }
 
 // aboveZero refuses a limit of 0, which could mean either nothing or anything.

@@ -19,6 +19,8 @@ type dumpFlags struct {
 	server  memory.Server
 	cluster bool
 	quiet   bool // no progress, as rows are going to the same terminal
+	// divert, if set, sees each input first, and says whether it has dealt with it.
+	divert func(*source.Dump) (bool, error)
 }
 
 func (f *dumpFlags) add(flags *pflag.FlagSet) {
@@ -46,8 +48,8 @@ func (f *dumpFlags) open(d source.Dump) (report.Dump, error) {
 // each calls read for every dump in the named inputs. several says that the
 // dump may be one of many. read must read it to its end.
 func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report.Dump, several bool) error) error {
-	if first := slices.Index(names, "-"); first >= 0 && slices.Contains(names[first+1:], "-") {
-		return usagef("standard input can be read only once")
+	if err := checkStandardInput(names); err != nil {
+		return err
 	}
 	var progress *source.Progress
 	if !f.quiet {
@@ -65,6 +67,13 @@ func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report
 			if err != nil {
 				return err
 			}
+			if f.divert != nil {
+				if diverted, err := f.divert(&found); err != nil {
+					return err
+				} else if diverted {
+					continue
+				}
+			}
 			d, err := f.open(found)
 			if err == nil {
 				err = read(d, len(names) > 1 || found.InArchive)
@@ -77,6 +86,13 @@ func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report
 				partial = append(partial, d.Name)
 			}
 		}
+	}
+	return nil
+}
+
+func checkStandardInput(names []string) error {
+	if first := slices.Index(names, "-"); first >= 0 && slices.Contains(names[first+1:], "-") {
+		return usagef("standard input can be read only once")
 	}
 	return nil
 }

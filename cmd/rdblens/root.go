@@ -52,6 +52,7 @@ func newRootCommand() *cobra.Command {
 		newKeysCommand(),
 		newInspectCommand(),
 		newCleanupCommand(),
+		newDiffCommand(),
 		newSchemaCommand(),
 	)
 	root.InitDefaultHelpCmd()

@@ -1,18 +1,24 @@
 package main
 
 import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
-	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/budget"
+	"github.com/rdblens/rdblens/report/html"
+	"github.com/rdblens/rdblens/report/prometheus"
 	"github.com/rdblens/rdblens/report/summary"
 )
 
 type summaryOptions struct {
 	output outputFlags
-	filter filterFlags
-	dumps  dumpFlags
-	groups []report.Glob
+	summarizer
+	budgets  baselineBudgetFlags
+	instance string
 }
 
 func newSummaryCommand() *cobra.Command {
@@ -24,44 +30,72 @@ func newSummaryCommand() *cobra.Command {
 first. The word summary may be left out.
 
 Several dumps are read as the shards of one data set. A dump may be compressed
-or in an archive. - is standard input.`,
+or in an archive. - is standard input. A summary that was saved as JSON can be
+given instead, to see it in another format.`,
 		Example: `  rdblens dump.rdb
+  rdblens dump.rdb -o report.html
   rdblens summary shard-*.rdb.gz -o summary.json
   rdblens summary dump.rdb --group 'cache:*' --big-elements 1000`,
 		Args: arguments(1, -1),
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
-	o.output.add(flags, "text", "json")
-	flags.Var(repeated("GLOB", &o.groups, parseGlob), "group", "count matching keys as one pattern; repeatable")
-	o.filter.add(flags)
-	o.dumps.add(flags)
+	o.output.add(flags, "text", "json", "html", "prom")
+	o.summarizer.add(flags)
+	o.budgets.add(flags)
+	flags.StringVar(&o.instance, "instance", "", "`NAME` in metrics (default: that of the .prom file)")
 	return cmd
 }
 
 func (o *summaryOptions) run(cmd *cobra.Command, inputs []string) error {
-	file, err := o.output.create(inputs)
+	sources, err := o.budgets.withBaseline(inputs)
+	if err != nil {
+		return err
+	}
+	file, err := o.output.create(sources)
 	if err != nil {
 		return err
 	}
 	defer file.Abort()
-	w := summary.NewWriter()
-	w.Big, w.Groups, w.Filter = o.filter.limits, o.groups, o.filter.filter()
-	err = o.dumps.each(cmd.Context(), inputs, func(d report.Dump, _ bool) error { return report.Copy(d, w.Filter, w) })
+	s, err := o.summarize(cmd.Context(), inputs...)
+	if err == nil {
+		err = o.checkApplied()
+	}
 	if err != nil {
 		return err
 	}
-	if err := o.write(file, w.Summary()); err != nil {
+	breaches, err := o.budgets.judge(cmd.Context(), s, &o.summarizer)
+	if err != nil {
 		return err
 	}
-	return file.Commit()
+	if err := o.write(file, s, breaches); err != nil {
+		return err
+	}
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	return overBudget(breaches)
 }
 
-func (o *summaryOptions) write(file *output.File, s *summary.Summary) error {
+func (o *summaryOptions) write(file *output.File, s *summary.Summary, breaches []budget.Breach) error {
 	switch o.output.format {
 	case "json":
 		return s.WriteJSON(file)
+	case "html":
+		return html.Write(file, s)
+	case "prom":
+		// A collector's folder may hold a file for each instance, and no series twice.
+		name := cmp.Or(o.instance, metricsName(o.output.path))
+		return prometheus.Write(file, prometheus.Instance{Name: name, Summary: s, Budgets: o.budgets.Kinds(), Breaches: breaches})
 	default:
 		return s.WriteText(file, terminalOf(file))
 	}
+}
+
+// metricsName is "cache" for cache.prom or a script's cache.prom.tmp, and otherwise empty.
+func metricsName(path string) string {
+	if name, _, found := strings.Cut(filepath.Base(path), ".prom"); found {
+		return name
+	}
+	return ""
 }

@@ -86,6 +86,15 @@ func TestNamedPattern(t *testing.T) {
 		`pattern_size: pattern "user:{int}" is counted under "user:1", "user:2" and 1 more, and may take up to 600 B, over the limit of 500 B`)
 }
 
+func TestGlobTakesAllPatternsThatFit(t *testing.T) {
+	s := withPatterns(pattern("cache:{int}", 400), pattern("user:{int}", 300), pattern("cache:*", 200))
+	limits := Limits{PatternSizes: []PatternSize{{"cache:*", 500}, {"usr:*", 1}}}
+	expect(t, limits.Check(s, nil, taken), `pattern_size: pattern "cache:*" takes 600 B, over the limit of 500 B`)
+	if got := limits.Unmatched(s); !slices.Equal(got, []string{"usr:*"}) {
+		t.Errorf("unmatched: %q", got)
+	}
+}
+
 func TestGrowth(t *testing.T) {
 	before := withPatterns(pattern("a:{int}", 500), pattern("gone:{int}", 900))
 	after := withPatterns(pattern("a:{int}", 600), pattern("b:{int}", 50))

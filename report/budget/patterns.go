@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/diff"
 	"github.com/rdblens/rdblens/report/summary"
 	"github.com/rdblens/rdblens/report/text"
 )
 
-// PatternSize limits the size of the named pattern or group. With no name, it
-// limits each one that has no limit of its own.
+// PatternSize limits the size of the named pattern or group, or of all those
+// together whose names fit it as a glob. With no name, it limits each pattern
+// that has no limit of its own.
 type PatternSize struct {
 	Pattern string
 	Size    int64
@@ -33,31 +35,47 @@ func (j *judge) patternSize(limit PatternSize, all []PatternSize) {
 		case p.Size <= limit.Size:
 		case p.Other:
 			j.breach(PatternBytes, "the keys of no listed pattern take %s", over(p.Size, limit.Size))
-		case !slices.ContainsFunc(all, func(own PatternSize) bool { return own.Pattern != "" && own.Pattern == p.Pattern }):
+		case !slices.ContainsFunc(all, func(own PatternSize) bool { return own.covers(p) }):
 			j.breach(PatternBytes, "pattern %s takes %s", quote(p.Pattern), over(p.Size, limit.Size))
 		}
 	}
 }
 
 func (j *judge) namedPatternSize(limit PatternSize) {
-	if i := slices.IndexFunc(j.Patterns, func(p summary.Pattern) bool { return p.Pattern == limit.Pattern }); i >= 0 {
-		if size := j.Patterns[i].Size; size > limit.Size {
-			j.breach(PatternBytes, "pattern %s takes %s", quote(limit.Pattern), over(size, limit.Size))
-		}
-		return
-	}
-	// Its keys may have been folded into wider patterns or split into narrower.
+	listed := slices.ContainsFunc(j.Patterns, func(p summary.Pattern) bool { return p.Pattern == limit.Pattern })
 	var size int64
-	var holders []string
+	var names []string
+	certain := true
 	for _, p := range j.Patterns {
-		if p.Other || p.Group || overlap(limit.Pattern, p.Pattern) {
-			size += p.Size
-			holders = append(holders, p.Pattern)
+		covered := limit.covers(p)
+		// The keys of a pattern that is not listed may have been folded into any that is like it.
+		if covered || !listed && (p.Other || overlap(limit.Pattern, p.Pattern)) {
+			size, names, certain = size+p.Size, append(names, p.Pattern), certain && covered
 		}
 	}
-	if size > limit.Size {
-		j.breach(PatternBytes, "pattern %s is counted under %s, and may take up to %s", quote(limit.Pattern), some(holders), over(size, limit.Size))
+	switch {
+	case size <= limit.Size:
+	case certain:
+		j.breach(PatternBytes, "pattern %s takes %s", quote(limit.Pattern), over(size, limit.Size))
+	default:
+		j.breach(PatternBytes, "pattern %s is counted under %s, and may take up to %s", quote(limit.Pattern), some(names), over(size, limit.Size))
 	}
+}
+
+// covers reports whether the limit names p, outright or as a glob.
+func (limit PatternSize) covers(p summary.Pattern) bool {
+	return limit.Pattern != "" && (limit.Pattern == p.Pattern || report.NewGlob(limit.Pattern).Match(report.ParseKey(p.Pattern)))
+}
+
+// Unmatched returns the patterns that have a limit but are like none in s, and so may be misspelled.
+func (l Limits) Unmatched(s *summary.Summary) (names []string) {
+	for _, limit := range l.PatternSizes {
+		like := func(p summary.Pattern) bool { return limit.covers(p) || overlap(limit.Pattern, p.Pattern) }
+		if limit.Pattern != "" && !slices.ContainsFunc(s.Patterns, like) {
+			names = append(names, limit.Pattern)
+		}
+	}
+	return names
 }
 
 func (j *judge) patternGrowth(limit Growth, earlier *summary.Summary) {

@@ -17,6 +17,8 @@ const (
 	maxJSONBytes   = 64 << 20
 	maxJSONObjects = 500_000
 	maxJSONCommas  = 4_000_000
+	// Comparing two summaries takes the product of their patterns.
+	maxJSONPatterns = 5000
 )
 
 // WriteJSON writes the summary in its stored format.
@@ -66,6 +68,9 @@ func Load(r io.Reader) (*Summary, error) {
 func (s *Summary) validate() error {
 	if err := s.validateFields(reflect.ValueOf(s), ""); err != nil {
 		return err
+	}
+	if len(s.Patterns) > maxJSONPatterns {
+		return fmt.Errorf("more than %d patterns", maxJSONPatterns)
 	}
 	var types, patterns []Count
 	for _, t := range s.Types {

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rdblens/rdblens/report/diff"
+)
+
+type diffOptions struct {
+	output outputFlags
+	summarizer
+}
+
+func newDiffCommand() *cobra.Command {
+	var o diffOptions
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "What grew?",
+		Long: `Show growth in total and by key pattern, new and vanished patterns, patterns
+that lost their TTL, and big keys that grew.
+
+Each side is a dump, an archive of shards, or a summary that was saved as JSON.
+Filters apply to dumps: give those that a saved summary was made with.`,
+		Example: `  rdblens diff monday.rdb tuesday.rdb
+  rdblens diff last-week.json dump.rdb -o changes.json`,
+		Args: arguments(2, 2),
+		RunE: o.run,
+	}
+	o.output.add(cmd.Flags(), "text", "json")
+	o.summarizer.add(cmd.Flags())
+	return cmd
+}
+
+func (o *diffOptions) run(cmd *cobra.Command, inputs []string) error {
+	if err := checkStandardInput(inputs); err != nil {
+		return err
+	}
+	file, err := o.output.create(inputs)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	o.filter.selecting(cmd.Flags())
+	before, err := o.summarize(cmd.Context(), inputs[0])
+	if err != nil {
+		return err
+	}
+	o.groupLike(before)
+	after, err := o.summarize(cmd.Context(), inputs[1])
+	if err == nil {
+		err = o.checkApplied()
+	}
+	if err != nil {
+		return err
+	}
+	if d := diff.Compare(before, after); o.output.format == "json" {
+		err = d.WriteJSON(file)
+	} else {
+		err = d.WriteText(file, terminalOf(file))
+	}
+	if err != nil {
+		return err
+	}
+	return file.Commit()
+}

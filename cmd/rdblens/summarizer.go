@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/source"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/summary"
+)
+
+// A summarizer holds the flags that say how a summary is made.
+type summarizer struct {
+	groups []report.Glob
+	filter filterFlags
+	dumps  dumpFlags
+
+	flags    pflag.FlagSet // those above
+	readDump bool
+}
+
+func (z *summarizer) add(flags *pflag.FlagSet) {
+	z.flags.Var(repeated("GLOB", &z.groups, parseGlob), "group", "count matching keys as one pattern; repeatable")
+	z.filter.add(&z.flags)
+	z.dumps.add(&z.flags)
+	flags.AddFlagSet(&z.flags)
+}
+
+// summarize reads the shards of one data set, or one summary that was saved as JSON.
+func (z *summarizer) summarize(ctx context.Context, inputs ...string) (*summary.Summary, error) {
+	var saved *summary.Summary
+	dumps := z.dumps
+	dumps.divert = func(d *source.Dump) (bool, error) {
+		r := bufio.NewReader(d.Reader)
+		if d.Reader = r; !startsLikeJSON(r) {
+			return false, nil
+		}
+		if len(inputs) > 1 {
+			return true, usagef("%s is JSON, and a saved summary cannot be read together with other files", d.Name)
+		}
+		var err error
+		if saved, err = summary.Load(decodeText(r)); err != nil {
+			err = fmt.Errorf("%s: %w", d.Name, err)
+		}
+		return true, err
+	}
+	w := summary.NewWriter()
+	w.Big, w.Groups, w.Filter = z.filter.limits, z.groups, z.filter.filter()
+	err := dumps.each(ctx, inputs, func(d report.Dump, _ bool) error { return report.Copy(d, w.Filter, w) })
+	if err != nil {
+		return nil, err
+	}
+	s := w.Summary()
+	if saved == nil {
+		z.readDump = true
+		return s, nil
+	}
+	if s.Selection != "" && s.Selection != saved.Selection {
+		return nil, usagef("%s was saved with %s, and cannot be filtered again; give its dump instead", inputs[0], cmp.Or(saved.Selection, "no filter"))
+	}
+	return saved, nil
+}
+
+// checkApplied refuses flags that had nothing to work on.
+func (z *summarizer) checkApplied() (err error) {
+	z.flags.VisitAll(func(f *pflag.Flag) {
+		if f.Changed && !z.readDump {
+			err = usagef("--%s applies to dumps, not to saved summaries", f.Name)
+		}
+	})
+	return err
+}
+
+// groupLike takes on the groups of an earlier summary, unless some were asked for.
+func (z *summarizer) groupLike(earlier *summary.Summary) {
+	if len(z.groups) > 0 {
+		return
+	}
+	for _, p := range earlier.Patterns {
+		if p.Group {
+			z.groups = append(z.groups, report.NewGlob(p.Pattern))
+		}
+	}
+}
+
+// decodeText honours a byte order mark. Windows PowerShell redirects to UTF-16.
+func decodeText(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+func startsLikeJSON(r *bufio.Reader) bool {
+	head, _ := r.Peek(512) // the source gives any error again to whoever reads on
+	text, _ := io.ReadAll(decodeText(bytes.NewReader(head)))
+	text = bytes.TrimSpace(text)
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[')
+}
