@@ -38,7 +38,7 @@ type consumer struct {
 }
 
 // maxMarks bounds the ids that are kept for placing groups, which follow the entries.
-const maxMarks = 1 << 20
+const maxMarks = 1 << 18
 
 type streamWalk struct {
 	stream

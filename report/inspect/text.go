@@ -70,12 +70,20 @@ func (p *page) fact(label, value string) {
 func (p *page) facts(withSource bool) {
 	e := &p.entry
 	p.WriteString(p.Paint(text.Bold, text.Truncate(visible(spell(e.Key)), p.Columns())) + "\n")
-	p.fact("Type", fmt.Sprintf("%s (%s)", e.Type, e.EncodingName()))
+	if e.Type == parser.Stream { // it has one encoding, of the same name
+		p.fact("Type", "stream")
+	} else {
+		p.fact("Type", fmt.Sprintf("%s (%s)", e.Type, e.EncodingName()))
+	}
 	p.fact("Database", fmt.Sprintf("%d, slot %d", e.Database, parser.Slot(e.Key)))
 	if withSource {
 		p.fact("Dump", spell([]byte(p.dump.Name)))
 	}
-	p.fact("Memory", fmt.Sprintf("%s by MEMORY USAGE, %s of heap", text.Size(e.Size), text.Size(e.Heap)))
+	if e.Type == parser.Module {
+		p.fact("Memory", text.Size(e.Size)+", judging by the dump; the module may take far more")
+	} else {
+		p.fact("Memory", fmt.Sprintf("%s by MEMORY USAGE, %s of heap", text.Size(e.Size), text.Size(e.Heap)))
+	}
 	p.content()
 	stored := text.Size(e.Serialized)
 	if e.Compressed > 0 {
@@ -136,7 +144,7 @@ func (p *page) fieldTTLs() {
 		counts += ", " + text.Count(*t.Expired) + " already expired"
 	}
 	p.fact("Field TTLs", counts)
-	if t.EarliestMs == t.LatestMs {
+	if t.EarliestMs/1000 == t.LatestMs/1000 {
 		p.fact("", "at "+p.moment(t.EarliestMs))
 		return
 	}
@@ -168,7 +176,9 @@ func (p *page) brief(unixMs int64) string {
 	switch seconds, known := p.secondsAfter(unixMs); {
 	case !known:
 		return date(unixMs)
-	case seconds <= 0:
+	case seconds == 0:
+		return "now"
+	case seconds < 0:
 		return text.Age(-seconds) + " ago"
 	default:
 		return "in " + text.Age(seconds)

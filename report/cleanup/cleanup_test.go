@@ -1,0 +1,125 @@
+package cleanup
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+)
+
+// dumpOf frames records as a dump without a checksum.
+func dumpOf(version int, records ...string) string {
+	return fmt.Sprintf("REDIS%04d%s\xff\x00\x00\x00\x00\x00\x00\x00\x00", version, strings.Join(records, ""))
+}
+
+func length(n int) string { return string(binary.BigEndian.AppendUint32([]byte{0x80}, uint32(n))) }
+
+func stored(s string) string { return length(len(s)) + s }
+
+func stringKey(name string) string { return "\x00" + stored(name) + stored("v") }
+
+func setKey(name string, members int) string {
+	var b strings.Builder
+	for i := range members {
+		b.WriteString(stored(strconv.Itoa(i)))
+	}
+	return "\x02" + stored(name) + length(members) + b.String()
+}
+
+func write(dump string, workers int, o Options) (string, Totals, error) {
+	var out strings.Builder
+	s, err := New(&out, o)
+	if err != nil {
+		return "", Totals{}, err
+	}
+	r, err := parser.NewReader(strings.NewReader(dump))
+	if err != nil {
+		return "", Totals{}, err
+	}
+	r.Workers = workers
+	if err := s.Add(report.Dump{Reader: r}); err != nil {
+		return "", Totals{}, err
+	}
+	totals, err := s.Close()
+	return out.String(), totals, err
+}
+
+func everyName() report.Filter { return report.Filter{Match: []report.Glob{report.NewGlob("*")}} }
+
+func TestOldServers(t *testing.T) {
+	noTTL := report.Filter{Expiry: report.NoExpiry}
+	for _, c := range []struct {
+		version int
+		options Options
+		want    string // part of the script; empty for a refusal
+	}{
+		{4, Options{Filter: everyName()}, `DEL "k"`},
+		{4, Options{Filter: noTTL}, ""},
+		{6, Options{Filter: noTTL}, `EVAL "if redis.call('TYPE'`},
+		{7, Options{Filter: noTTL}, `redis.call('DEL',KEYS[1])`},
+		{7, Options{Filter: report.Filter{MinSize: 1}}, ""},
+		{7, Options{Top: 1, By: report.SizeInBytes}, ""},
+		{7, Options{Filter: report.Filter{Big: &report.Big{Elements: 2, Size: 1}}}, `and redis.call('SCARD',KEYS[1])>2 then`},
+		{7, Options{Filter: report.Filter{Big: &report.Big{Elements: 3, Size: 1}}}, ""},
+		{8, Options{Filter: report.Filter{MinSize: 1}}, `EVAL "redis.replicate_commands() if`},
+		{8, Options{Filter: everyName()}, `UNLINK "k"`},
+	} {
+		script, _, err := write(dumpOf(c.version, setKey("k", 3)), 1, c.options)
+		if _, refused := errors.AsType[Refusal](err); refused != (c.want == "") || !strings.Contains(script, c.want) {
+			t.Errorf("RDB %d, %+v: got %q, %v; want %q", c.version, c.options, script, err, c.want)
+		}
+	}
+}
+
+func TestExpiredKeysAreLeftOut(t *testing.T) {
+	expiry := func(ms uint64) string { return string(binary.LittleEndian.AppendUint64([]byte{0xfc}, ms)) }
+	dump := dumpOf(9, "\xfa"+stored("ctime")+stored("1000"), expiry(999_999), stringKey("gone"), expiry(1_000_001), stringKey("live"))
+	script, totals, err := write(dump, 1, Options{Filter: everyName()})
+	if script != "UNLINK \"live\"\n" || totals.Keys != 1 || totals.Expired != 1 || totals.Candidates != 2 {
+		t.Errorf("got %q, %+v, %v", script, totals, err)
+	}
+}
+
+func TestDatabasesFarApartAreRefused(t *testing.T) {
+	dump := dumpOf(9, stringKey("a"), strings.Repeat(stringKey("other"), 100_000), "\xfe\x05", stringKey("a"))
+	_, _, err := write(dump, 3, Options{Filter: report.Filter{Match: []report.Glob{report.NewGlob("a")}}})
+	if err == nil || !strings.Contains(err.Error(), "databases 0 and 5") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// The giant's commands fill several batches, and the small sets' must be taken back.
+func TestGradualNamesEachMemberOnce(t *testing.T) {
+	const members = 400_000
+	dump := dumpOf(9, setKey("before", 5000), setKey("giant", members), setKey("after", 5000))
+	script, totals, err := write(dump, 1, Options{Filter: everyName(), Gradual: true})
+	if err != nil || totals.Keys != 3 {
+		t.Fatal(totals, err)
+	}
+	steps, _ := strings.CutPrefix(script, "UNLINK \"before\"\n")
+	steps, _ = strings.CutSuffix(steps, "UNLINK \"giant\"\nUNLINK \"after\"\n")
+	next := 0
+	for line := range strings.Lines(steps) {
+		named, ok := strings.CutPrefix(line, `SREM "giant"`)
+		if !ok || len(line) >= 4096 || strings.Count(named, " ") > 500 {
+			t.Fatalf("bad step of %d bytes: %.60s", len(line), line)
+		}
+		for member := range strings.FieldsSeq(named) {
+			if member != strconv.Quote(strconv.Itoa(next)) {
+				t.Fatalf("got member %s, want %d", member, next)
+			}
+			next++
+		}
+	}
+	if next != members {
+		t.Errorf("%d members are named, want %d", next, members)
+	}
+	if again, _, _ := write(dump, 4, Options{Filter: everyName(), Gradual: true}); again != script {
+		t.Error("the script depends on the number of workers")
+	}
+}
