@@ -21,15 +21,14 @@ var ErrIsInput = errors.New("the output is also an input; choose another name")
 
 // File is an output in the making. Its errors begin with its name.
 type File struct {
-	// Durable makes Commit wait until the file would survive a power cut.
-	Durable bool
-
 	name       string
 	file       *os.File
 	final      string         // where Commit moves the file; "" if it is written directly
 	compressor io.WriteCloser // nil if there is none
 	err        error          // the first failure, after which Commit must not publish
 	ended      bool
+	staged     bool // its name comes last, and it must survive a power cut
+	onlyNew    bool // it must not replace a file
 }
 
 // Create opens path for writing, or standard output for "" and "-". A regular
@@ -145,7 +144,7 @@ func (f *File) publish() error {
 	if f.final == "" {
 		return nil
 	}
-	if f.Durable {
+	if f.staged {
 		if err := f.file.Sync(); err != nil {
 			return err
 		}
@@ -153,11 +152,11 @@ func (f *File) publish() error {
 	if err := f.file.Close(); err != nil {
 		return err
 	}
-	if err := temporaries.rename(f.file, f.final); err != nil {
+	if err := temporaries.rename(f.file, f.final, f.onlyNew); err != nil {
 		return err
 	}
-	if f.Durable {
-		SyncFolder(filepath.Dir(f.final))
+	if f.staged {
+		syncFolder(filepath.Dir(f.final))
 	}
 	return nil
 }
@@ -168,15 +167,6 @@ func (f *File) Abort() {
 		temporaries.remove(f.file)
 	}
 	f.ended = true
-}
-
-// SyncFolder makes the names in a folder survive a power cut, on the systems
-// and file systems that have a way to ask for it.
-func SyncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
 }
 
 // fail records err, and words it with the user's name for the file in place of

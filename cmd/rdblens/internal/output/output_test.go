@@ -62,7 +62,6 @@ func TestOldFileStaysUntilCommit(t *testing.T) {
 	wantNames(t, "out.csv")
 
 	f = begin(t, "out.csv", "new")
-	f.Durable = true
 	wantContent(t, "out.csv", "old")
 	must(t, f.Commit())
 	f.Abort()

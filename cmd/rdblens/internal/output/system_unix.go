@@ -61,3 +61,12 @@ func dieOf(s syscall.Signal) {
 	time.Sleep(time.Second) // a container's first process is immune
 	os.Exit(128 + int(s))
 }
+
+// share holds a shared lock on folder until that is closed. First it calls alone,
+// if no other process holds one.
+func share(folder *os.File, alone func()) {
+	if syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
+		alone()
+	}
+	_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_SH)
+}

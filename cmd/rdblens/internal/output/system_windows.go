@@ -26,3 +26,6 @@ func isClosedPipe(err error) bool {
 func dieOf(s syscall.Signal) {
 	os.Exit(128 + int(s))
 }
+
+// share has no way to lock a folder, so it never knows that it is alone.
+func share(*os.File, func()) {}

@@ -38,9 +38,19 @@ func (r *registry) create(final string, perm fs.FileMode) (*os.File, error) {
 	return file, err
 }
 
-func (r *registry) rename(file *os.File, final string) error {
+func (r *registry) rename(file *os.File, final string, onlyNew bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if onlyNew {
+		// Unlike a rename, a link never replaces. Where the file system has no
+		// links, looking first is the best that can be done.
+		if os.Link(file.Name(), final) == nil {
+			return nil
+		}
+		if _, err := os.Lstat(final); err == nil {
+			return fs.ErrExist
+		}
+	}
 	err := os.Rename(file.Name(), final)
 	if err == nil {
 		delete(r.files, file)

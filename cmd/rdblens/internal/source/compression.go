@@ -55,7 +55,7 @@ func compressions() []compression {
 		{"lz4 data", archives.Lz4{}},
 		{"xz data", archives.Xz{}},
 		{"bzip2 data", archives.Bz2{}},
-		{"Valkey compressed stream", startingWith{"VCS\x01", valkeyEnvelope{}}},
+		{"Valkey compressed stream", startingWith{"VCS\x01", valkeyEnvelope{zstdFormat}}},
 	}
 }
 
@@ -70,20 +70,22 @@ func (s startingWith) Match(_ context.Context, _ string, r io.Reader) (archives.
 	return archives.MatchResult{ByStream: string(start) == s.magic}, err
 }
 
-// valkeyEnvelope is what Valkey 9.2 writes with "rdbcompression lz4": the
-// magic, a version, a codec, a reserved byte, a kind of stream, and an LZ4 frame.
-type valkeyEnvelope struct{}
+// valkeyEnvelope is what Valkey 9.2 writes with "rdbcompression lz4" or zstd: the
+// magic, a version, a codec, a reserved byte, a kind of stream, and one frame.
+type valkeyEnvelope struct{ zstd archives.Zstd }
 
-func (valkeyEnvelope) OpenReader(r io.Reader) (io.ReadCloser, error) {
-	const lz4Dump = "VCS\x01\x01\x00\x01"
-	var header [len(lz4Dump)]byte
+func (v valkeyEnvelope) OpenReader(r io.Reader) (io.ReadCloser, error) {
+	var header [7]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return nil, err
 	}
-	if string(header[:]) != lz4Dump {
-		return nil, fmt.Errorf("codec %d, flags %d and kind %d are not those of an LZ4 dump", header[4], header[5], header[6])
+	switch string(header[4:]) {
+	case "\x01\x00\x01":
+		return archives.Lz4{}.OpenReader(r)
+	case "\x02\x00\x01":
+		return v.zstd.OpenReader(r)
 	}
-	return archives.Lz4{}.OpenReader(r)
+	return nil, fmt.Errorf("codec %d, flags %d and kind %d are not those of a dump", header[4], header[5], header[6])
 }
 
 // paddedGzip accepts zeros after a member, as the gzip program does: bsdtar

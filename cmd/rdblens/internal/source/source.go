@@ -137,7 +137,7 @@ const longestDumpStart = len("$EOF:\r\nREDIS0012") + 40
 
 // dumpStart matches a dump's magic, also behind a replication stream's framing.
 var dumpStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\n*\$(EOF:.{40}|\d+)\r\n)?(REDIS\d{4}|VALKEY\d{3})`)
+	return regexp.MustCompile(`^((\n*\+FULLRESYNC [ \w]+\r\n)?\n*\$(EOF:.{40}|\d+)\r\n)?(REDIS\d{4}|VALKEY\d{3})`)
 })
 
 // Stem returns a file's name without the extensions of dumps and their

@@ -109,6 +109,7 @@ func wrappers(t *testing.T) map[string][]byte {
 		"xz":      compress(t, archives.Xz{}, dump),
 		"bzip2":   compress(t, archives.Bz2{}, dump),
 		"valkey":  slices.Concat([]byte("VCS\x01\x01\x00\x01"), compress(t, archives.Lz4{}, dump)),
+		"valkey2": slices.Concat([]byte("VCS\x01\x02\x00\x01"), compress(t, archives.Zstd{}, dump)),
 		"tar":     plainTar,
 		"tar.gz":  compress(t, archives.Gz{}, plainTar),
 		"tar.zst": compress(t, archives.Zstd{}, plainTar),
@@ -214,7 +215,7 @@ func TestErrors(t *testing.T) {
 		"the gzip data cannot be unpacked":            slices.Concat(all["gzip"], []byte("and then some text")),
 		"the zstd data cannot be unpacked (window":    []byte("\x28\xb5\x2f\xfd\x00\xa8\x01\x00\x00"),
 		"f: a zip archive cannot be read inside":      compress(t, archives.Gz{}, all["zip"]),
-		"f: the Valkey compressed stream cannot be":   []byte("VCS\x01\x02\x00\x01...."),
+		"f: the Valkey compressed stream cannot be":   []byte("VCS\x01\x03\x00\x01...."),
 		"f: more than 6 layers":                       nested,
 	} {
 		_, err := read(t, "f", data, true)
