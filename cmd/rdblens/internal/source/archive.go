@@ -49,7 +49,7 @@ func (w *walker) zip(d Dump, layers int) error {
 		switch {
 		case layers == 0:
 			return named(d.Name, errors.New("a zip archive cannot be read from a pipe, as its index is at the end; save it to a file first"))
-		case namedLikeDump(d.Name), w.asked && !d.InArchive:
+		case NamedLikeDump(d.Name), w.asked && !d.InArchive:
 			return named(d.Name, errors.New("a zip archive cannot be read inside another wrapper, as its index is at the end; unpack it first"))
 		}
 		return nil

@@ -74,7 +74,7 @@ func (w *walker) file(name string, progress *Progress) error {
 	if err := w.unwrap(Dump{Name: name, Modified: in.modified, Reader: in}, 0); err != nil {
 		return err
 	}
-	if w.found == 0 && (w.asked || namedLikeDump(name)) {
+	if w.found == 0 && (w.asked || NamedLikeDump(name)) {
 		return named(name, errors.New("the archive holds no dump"))
 	}
 	return nil
@@ -109,11 +109,11 @@ func (w *walker) unwrap(d Dump, layers int) error {
 		if !w.give(d, nil) {
 			return errStopped
 		}
-	case s.failure() != nil && (len(s.head) < longestDumpStart || namedLikeDump(d.Name)):
+	case s.failure() != nil && (len(s.head) < longestDumpStart || NamedLikeDump(d.Name)):
 		return named(d.Name, s.failure())
-	case namedLikeDump(d.Name) && len(s.head) == 0:
+	case NamedLikeDump(d.Name) && len(s.head) == 0:
 		return named(d.Name, errors.New("named like a dump, but empty"))
-	case namedLikeDump(d.Name):
+	case NamedLikeDump(d.Name):
 		return named(d.Name, errors.New("named like a dump, but does not start like one"))
 	}
 	return nil
@@ -156,7 +156,8 @@ func Stem(name string) (stem string, dump bool) {
 	}
 }
 
-func namedLikeDump(name string) bool {
+// NamedLikeDump reports whether a name has the extension of a dump, perhaps compressed.
+func NamedLikeDump(name string) bool {
 	_, dump := Stem(name)
 	return dump
 }
