@@ -49,7 +49,8 @@ func (d *decoder) end() {
 	d.in.settle()
 	d.in.checksum = nil
 	if r.Header.Version >= checksumSince {
-		if stored := d.in.uint64(); stored != 0 && stored != r.checksum {
+		stored := d.in.uint64()
+		if r.verified = stored != 0; r.verified && stored != r.checksum {
 			damaged(fmt.Sprintf("the checksum is %016x but the content's is %016x", stored, r.checksum))
 		}
 	}

@@ -22,6 +22,7 @@ type Reader struct {
 	checksum      uint64
 	opened        bool // Header is complete
 	ended         bool
+	verified      bool
 	commands      bool
 	functions     [][]byte
 	functionBytes int64
@@ -55,6 +56,9 @@ func (r *Reader) HasModuleData() bool { return r.moduleData.Load() }
 // LacksLaterWrites reports, once the dump has been read, whether it is only the
 // snapshot of an append-only file, or was followed by commands.
 func (r *Reader) LacksLaterWrites() bool { return r.Header.AOF || r.commands }
+
+// Verified reports, once the dump has been read, whether it had a checksum to be checked against.
+func (r *Reader) Verified() bool { return r.verified }
 
 var errLoopLeft = errors.New("loop left")
 
