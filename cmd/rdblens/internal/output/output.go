@@ -52,6 +52,9 @@ func Create(path string, inputs []string) (*File, error) {
 }
 
 func (f *File) open(inputs []string) error {
+	if strings.Contains(f.name, "://") {
+		return errors.New("is a URL; write a file, or standard output, and upload that")
+	}
 	if f.file != nil {
 		if info, err := f.file.Stat(); err == nil && isInput(info, inputs) {
 			return ErrIsInput
