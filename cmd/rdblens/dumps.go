@@ -45,6 +45,8 @@ func (f *dumpFlags) open(d source.Dump) (report.Dump, error) {
 	return report.Dump{Name: d.Name, Reader: r}, nil
 }
 
+const lacksLaterWrites = ": this is the snapshot that begins an append-only file; later commands are not included"
+
 // each calls read for every dump in the named inputs. several says that the
 // dump may be one of many. read must read it to its end.
 func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report.Dump, several bool) error) error {
@@ -59,7 +61,7 @@ func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report
 	defer func() {
 		progress.Close()
 		for _, name := range partial {
-			say(name + ": this is the snapshot that begins an append-only file; later commands are not included")
+			say(name + lacksLaterWrites)
 		}
 	}()
 	for _, name := range names {

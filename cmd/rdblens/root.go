@@ -53,6 +53,7 @@ func newRootCommand() *cobra.Command {
 		newInspectCommand(),
 		newCleanupCommand(),
 		newDiffCommand(),
+		newBatchCommand(),
 		newSchemaCommand(),
 	)
 	root.InitDefaultHelpCmd()

@@ -131,12 +131,13 @@ func (g *gzipMembers) Close() error { return nil }
 // skipZeros stops before the next other byte, or returns io.EOF if there is none.
 func skipZeros(r *bufio.Reader) error {
 	for {
-		b, err := r.ReadByte()
-		if err != nil {
+		if _, err := r.Peek(1); err != nil {
 			return err
 		}
-		if b != 0 {
-			return r.UnreadByte()
+		buffered, _ := r.Peek(r.Buffered())
+		rest := bytes.TrimLeft(buffered, "\x00")
+		if _, err := r.Discard(len(buffered) - len(rest)); err != nil || len(rest) > 0 {
+			return err
 		}
 	}
 }

@@ -99,9 +99,14 @@ func (w *walker) unwrap(d Dump, layers int) error {
 			if err != nil {
 				return named(d.Name, s.explain(c.name, err))
 			}
-			defer func() { _ = plain.Close() }()
 			d.Reader = unwrapped{plain, c.name, s}
-			return w.unwrap(d, layers+1)
+			err = w.unwrap(d, layers+1)
+			if errors.Is(err, errStopped) && w.input.readerAt == nil {
+				go plain.Close() //nolint:errcheck // it waits for a read ahead, which a silent pipe may never answer
+			} else {
+				_ = plain.Close()
+			}
+			return err
 		}
 	}
 	switch {

@@ -1,0 +1,204 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/batch"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/bucket"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/budget"
+	"github.com/rdblens/rdblens/report/prometheus"
+	"github.com/rdblens/rdblens/report/summary"
+)
+
+type batchOptions struct {
+	batch.Options
+	lake, metrics string
+	budgets       budgetFlags
+	dumps         dumpFlags
+	groups        []report.Glob
+	filter        filterFlags // only for its limits, as the lake takes every key
+}
+
+func newBatchCommand() *cobra.Command {
+	var o batchOptions
+	cmd := &cobra.Command{
+		Use:   "batch SOURCE... -o LAKE",
+		Short: "Turn tonight's backups into warehouse tables",
+		Long: `Add every dump under the sources to a lake: Parquet tables of keys, patterns and
+dumps, partitioned by date, and a report for each dump. A source is a file, a
+folder or s3://bucket/prefix. The lake is a folder or an S3 prefix.
+
+A snapshot enters the lake once, however often it is met, and a file that has
+not changed is not read again. Runs may be killed, repeated, or made at once on
+several machines. Budgets are judged on each instance's newest snapshot.`,
+		Example: `  rdblens batch /backups -o /data/lake
+  rdblens batch s3://backups/redis -o s3://warehouse/redis --max-age 26h
+  rdblens batch /backups -o lake -o metrics.prom --instance-regex '([^/]+)/dump'`,
+		Args: arguments(1, -1),
+		RunE: o.run,
+	}
+	flags := cmd.Flags()
+	flags.VarP(flagValue{"LAKE", o.addOutput}, "output", "o", "the lake; again with FILE.prom for metrics")
+	flags.Var(one("NAME", &o.Naming.Name, parseInstance), "instance", "name the instance (default: path without dates)")
+	flags.Var(one("RE", &o.Naming.Regex, regexp.Compile), "instance-regex", "find the instance in the path, by RE's groups")
+	flags.VarP(one("N", &o.Jobs, parsePositive), "jobs", "j", "dumps read at once (default: cores, up to 4)")
+	o.budgets.add(flags)
+	flags.Var(repeated("GLOB", &o.groups, parseGlob), "group", "count matching keys as one pattern; repeatable")
+	var filters pflag.FlagSet
+	o.filter.add(&filters)
+	for _, name := range []string{"big-string", "big-elements", "big-size"} {
+		flags.AddFlag(filters.Lookup(name))
+	}
+	o.dumps.add(flags)
+	return cmd
+}
+
+func parseInstance(name string) (string, error) {
+	if name = strings.TrimSpace(name); name == "" {
+		return "", errors.New("give a name")
+	}
+	return name, nil
+}
+
+func (o *batchOptions) addOutput(location string) error {
+	to := &o.lake
+	switch extension := output.Extension(location); {
+	case extension == ".prom" && strings.Contains(location, "://"):
+		return errors.New("metrics go to a local file, where node_exporter reads them")
+	case extension == ".prom":
+		to = &o.metrics
+	case location == "", location == "-", slices.Contains([]string{".parquet", ".csv", ".json", ".jsonl", ".html"}, extension):
+		return errors.New("a lake is a folder or s3://bucket/prefix; for one file, use rdblens keys or rdblens summary")
+	case strings.Contains(location, "://") && !bucket.IsURL(location):
+		return errors.New("the only kind of URL is s3://; for another store that speaks S3, set AWS_ENDPOINT_URL")
+	}
+	if *to != "" {
+		return errors.New("give one lake, and at most one .prom file")
+	}
+	*to = location
+	return nil
+}
+
+func (o *batchOptions) run(cmd *cobra.Command, sources []string) error {
+	switch {
+	case o.lake == "":
+		return usagef("say where the lake is, with -o FOLDER or -o s3://bucket/prefix")
+	case slices.Contains(sources, "-"):
+		return usagef("batch names dumps by their paths, so it reads no standard input; save it to a file first")
+	}
+	stdout, err := output.Create("-", nil)
+	if err != nil {
+		return err
+	}
+	ctx := cmd.Context()
+	l, err := lake.Open(ctx, o.lake)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	o.Open, o.NewSummary = o.dumps.open, o.newSummary
+	run := batch.Ingest(ctx, sources, l, o.lake, o.Options)
+
+	now, failures := time.Now(), failuresOf(run)
+	attempt := func(err error) {
+		if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	instances, err := run.Instances(ctx, now)
+	attempt(err)
+	var judged []prometheus.Instance
+	var breaches []budget.Breach
+	for _, instance := range instances {
+		if o.metrics == "" && len(o.budgets.Kinds()) == 0 {
+			break
+		}
+		verdict, err := o.judge(ctx, l, instance, now)
+		if attempt(err); err == nil {
+			judged = append(judged, verdict)
+		}
+		for _, b := range verdict.Breaches {
+			breaches = append(breaches, budget.Breach{Kind: b.Kind, Message: instance.Name + ": " + b.Message})
+		}
+	}
+	if o.metrics != "" {
+		attempt(writeBatchMetrics(o.metrics, judged, len(failures)))
+	}
+	_, err = io.WriteString(stdout, run.Table(instances, terminalOf(stdout), now))
+	attempt(err)
+
+	err = overBudget(breaches)
+	for _, failure := range failures { // the last error sets the exit status, and a failure outranks a breach
+		if err != nil {
+			say(err.Error())
+		}
+		err = failure
+	}
+	return err
+}
+
+func (o *batchOptions) newSummary() *summary.Writer {
+	w := summary.NewWriter()
+	w.Big, w.Groups = o.filter.limits, o.groups
+	return w
+}
+
+// failuresOf also names the dumps that passed but lack something.
+func failuresOf(run *batch.Run) (failures []error) {
+	if len(run.Results) == 0 {
+		return []error{errors.New("no dump was found under the sources")}
+	}
+	for _, result := range run.Results {
+		if result.Err != nil {
+			failures = append(failures, result.Err)
+		} else if result.Partial {
+			say(result.Source + lacksLaterWrites)
+		}
+	}
+	return failures
+}
+
+// judge checks an instance's newest snapshot against the budgets.
+func (o *batchOptions) judge(ctx context.Context, l *lake.Lake, instance batch.Instance, now time.Time) (prometheus.Instance, error) {
+	var earlier *summary.Summary
+	newest, err := l.Summary(ctx, instance.Snapshots[0])
+	if err == nil && len(instance.Snapshots) > 1 && o.budgets.PatternGrowth != nil {
+		earlier, err = l.Summary(ctx, instance.Snapshots[1])
+	}
+	if err != nil {
+		return prometheus.Instance{}, err
+	}
+	for i := range newest.Dumps {
+		newest.Dumps[i].Time = instance.Snapshots[0].Taken // the file's, where the dump has none
+	}
+	return prometheus.Instance{
+		Name: instance.Name, Summary: newest, Budgets: o.budgets.Kinds(), Breaches: o.budgets.Check(newest, earlier, now),
+	}, nil
+}
+
+func writeBatchMetrics(path string, instances []prometheus.Instance, failures int) error {
+	file, err := output.Create(path, nil)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	if err := prometheus.Write(file, instances...); err != nil {
+		return err
+	}
+	const name = "rdblens_batch_failures"
+	_, _ = fmt.Fprintf(file, "# HELP %[1]s Number of failures in the last batch.\n# TYPE %[1]s gauge\n%[1]s %d\n", name, failures) // Commit reports a failure
+	return file.Commit()
+}

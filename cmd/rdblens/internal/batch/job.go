@@ -1,0 +1,217 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/source"
+	"github.com/rdblens/rdblens/parser"
+)
+
+// A job brings one file's dumps into the lake.
+type job struct {
+	file
+	run     *Run
+	results []Result
+	members []lake.Member
+	ended   chan struct{}
+
+	// Of two copies in one run, the earlier must be the one that the lake names,
+	// whichever is read first. So a job says what its dump begins with.
+	announced chan struct{}
+	announce  sync.Once
+	header    parser.Header
+	archive   bool
+
+	decoding bool // it holds one of the run's tokens
+}
+
+// newJob returns a job that has ended already if the file need not be read.
+func (r *Run) newJob(ctx context.Context, f file) *job {
+	j := &job{file: f, run: r, ended: make(chan struct{}), announced: make(chan struct{})}
+	j.version.Host = r.options.Naming.Name
+	if f.err != nil {
+		j.fail(f.name, f.err)
+		close(j.ended)
+		return j
+	}
+	members, known, err := r.lake.Recall(ctx, j.version)
+	if err != nil {
+		j.fail(f.name, err)
+	}
+	for _, m := range members {
+		if labels, err := j.labels(f.name + m.Name); err != nil {
+			j.fail(f.name+m.Name, err)
+		} else {
+			j.results = append(j.results, Result{Status: Skipped, Labels: labels, Snapshot: m.Snapshot})
+		}
+	}
+	if known || err != nil {
+		close(j.ended)
+	}
+	return j
+}
+
+func (j *job) hasEnded() bool {
+	select {
+	case <-j.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+func (j *job) labels(name string) (lake.Labels, error) {
+	instance, err := j.run.options.Naming.instance(name)
+	return lake.Labels{Source: spelled(name), Instance: spelled(instance)}, err
+}
+
+func (j *job) fail(name string, err error) {
+	if !strings.HasPrefix(err.Error(), name+": ") { // those of package source do
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	labels, _ := j.labels(name)
+	j.results = append(j.results, Result{Status: Failed, Labels: labels, Err: err})
+}
+
+// setDecoding takes or returns a token, waiting for one if need be.
+func (j *job) setDecoding(on bool) {
+	switch {
+	case on == j.decoding:
+	case on:
+		j.run.decoders <- struct{}{}
+	default:
+		<-j.run.decoders
+	}
+	j.decoding = on
+}
+
+// worthReceipt is the size from which a file that holds no dump is remembered
+// too, as it may be an archive that takes long to search.
+const worthReceipt = 1 << 20
+
+func (j *job) work(ctx context.Context, earlier []*job) {
+	defer close(j.ended)
+	const mostPasses = 3 // one more for each reason in errAgain
+	var again map[int]retry
+	for range mostPasses {
+		if again = j.pass(ctx, earlier, again); len(again) == 0 {
+			break
+		}
+	}
+	for range again {
+		j.fail(j.name, errors.New("the file changed while it was read; run again"))
+	}
+	whole := len(j.members) == len(j.results)
+	if whole && (len(j.members) > 0 || j.version.Size >= worthReceipt) {
+		if err := j.run.lake.Remember(ctx, j.version, j.members); err != nil {
+			j.fail(j.name, err)
+		}
+	}
+}
+
+// errAgain asks for a dump to be read once more, for one of two reasons:
+//   - Another run claimed it under other labels and has not published it, perhaps
+//     because it was killed. This run must finish that work, under those labels.
+//   - It has no checksum and lies in an archive, whose own comes only at its end.
+var errAgain = errors.New("the dump must be read again")
+
+// A retry is a dump to read again, under its claim's labels if it has one.
+type retry struct {
+	name string
+	as   lake.Labels
+}
+
+// pass reads the file's dumps, or only some, which go by their places in it.
+// It returns those that must be read again.
+func (j *job) pass(ctx context.Context, earlier []*job, only map[int]retry) map[int]retry {
+	again := map[int]retry{}
+	maps.Copy(again, only)
+	j.setDecoding(true)
+	defer j.setDecoding(false)
+	place := -1
+	for d, err := range source.Search(ctx, j.name, j.run.progress) {
+		place++
+		if err != nil { // nothing within a broken archive is trusted
+			maps.DeleteFunc(again, func(_ int, r retry) bool { return strings.HasPrefix(r.name+"/", d.Name+"/") })
+		}
+		wanted, repeated := only[place]
+		if only != nil && !repeated && (err == nil || d.InArchive) {
+			continue
+		}
+		var result Result
+		if err == nil {
+			result, err = j.ingest(ctx, d, wanted.as, repeated, earlier)
+		}
+		switch delete(again, place); {
+		case errors.Is(err, errAgain):
+			again[place] = retry{d.Name, result.Snapshot.Labels}
+		case err != nil:
+			j.fail(d.Name, err)
+		default:
+			j.results = append(j.results, result)
+			j.members = append(j.members, lake.Member{Name: strings.TrimPrefix(d.Name, j.name), Snapshot: result.Snapshot})
+		}
+		if !d.InArchive {
+			break
+		}
+		j.setDecoding(true)
+	}
+	return again
+}
+
+// ingest adds one dump, under the given labels or else those of its path.
+func (j *job) ingest(ctx context.Context, d source.Dump, as lake.Labels, repeated bool, earlier []*job) (Result, error) {
+	own, err := j.labels(d.Name)
+	if err != nil {
+		return Result{}, err
+	}
+	as = cmp.Or(as, own)
+	l := j.run.lake
+	keys, err := l.DraftKeys(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer keys.Discard()
+	read, err := j.decode(d, as, keys)
+	if err != nil {
+		return Result{}, err
+	}
+	if d.InArchive && !read.verified && !repeated {
+		return Result{}, errAgain
+	}
+	j.setDecoding(false)
+	j.awaitCopies(earlier, read.header)
+
+	result := Result{Status: Duplicate, Labels: own, Partial: read.partial}
+	if result.Snapshot, err = l.Claim(ctx, read.snapshot); err != nil {
+		return result, err
+	}
+	switch held, err := l.Holds(ctx, result.Snapshot); {
+	case held || err != nil:
+		return result, err
+	case result.Snapshot.Labels != as:
+		return result, errAgain
+	}
+	result.Status = Done
+	return result, l.Publish(ctx, result.Snapshot, keys, read.summary)
+}
+
+// awaitCopies waits for the earlier jobs that may hold the same dump.
+func (j *job) awaitCopies(earlier []*job, header parser.Header) {
+	for _, other := range earlier {
+		select {
+		case <-other.ended:
+		case <-other.announced:
+			if other.archive || other.header == header {
+				<-other.ended
+			}
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package batch
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
+)
+
+// An Instance is a server whose dumps are, or lately were, under a run's sources.
+type Instance struct {
+	Name string
+	// Snapshots holds its newest in the lake, and then the one before if there is one.
+	Snapshots []lake.Snapshot
+}
+
+// retirement is how long an instance is still watched once its files are gone.
+const retirement = 30 * 24 * time.Hour
+
+// Instances returns, by name, each instance of the run that has a snapshot.
+func (r *Run) Instances(ctx context.Context, now time.Time) ([]Instance, error) {
+	met := map[string][]lake.Snapshot{}
+	for _, result := range r.Results {
+		if result.Status != Failed {
+			met[result.Instance] = append(met[result.Instance], result.Snapshot)
+		} else if _, known := met[result.Instance]; !known && result.Instance != "" {
+			met[result.Instance] = nil
+		}
+	}
+	vanished, err := r.vanished(ctx, met, now)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.AppendSeq(vanished, maps.Keys(met))
+	slices.Sort(names)
+	all := make([]Instance, len(names))
+	err = each(len(names), func(i int) error {
+		// The lake may know a snapshot that was met under another instance's name.
+		snapshots, err := r.lake.Newest(ctx, lake.HistoryOf(names[i]), 2)
+		snapshots = append(snapshots, met[names[i]]...)
+		slices.SortFunc(snapshots, func(a, b lake.Snapshot) int { return lake.Compare(b, a) })
+		snapshots = slices.CompactFunc(snapshots, func(a, b lake.Snapshot) bool { return a.ID == b.ID })
+		all[i] = Instance{names[i], snapshots[:min(len(snapshots), 2)]}
+		return err
+	})
+	return slices.DeleteFunc(all, func(i Instance) bool { return len(i.Snapshots) == 0 }), err
+}
+
+// vanished returns the instances that the run's folders held lately and hold no
+// more. That is how a backup job looks that has stopped and had its files pruned.
+func (r *Run) vanished(ctx context.Context, met map[string][]lake.Snapshot, now time.Time) ([]string, error) {
+	if len(r.folders) == 0 {
+		return nil, nil
+	}
+	histories, err := r.lake.Histories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	present, moved := map[lake.History]bool{}, map[string]bool{}
+	for name, snapshots := range met {
+		present[lake.HistoryOf(name)] = true
+		for _, s := range snapshots {
+			moved[s.ID] = true
+		}
+	}
+	histories = slices.DeleteFunc(histories, func(h lake.History) bool { return present[h] })
+	names := make([]string, len(histories))
+	err = each(len(histories), func(i int) error {
+		newest, err := r.lake.Newest(ctx, histories[i], 1)
+		for _, s := range newest {
+			if histories[i] == lake.HistoryOf(s.Instance) && !moved[s.ID] && now.Sub(s.Taken) < retirement && r.wouldFind(s.Labels) {
+				names[i] = s.Instance
+			}
+		}
+		return err
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" }), err
+}
+
+// wouldFind reports whether this run would have met a dump, on another date, and
+// named it the same. Other runs' instances are not its concern.
+func (r *Run) wouldFind(labels lake.Labels) bool {
+	path := unspelled(labels.Source)
+	instance, _ := r.options.Naming.instance(path)
+	return spelled(instance) == labels.Instance && slices.ContainsFunc(r.folders, func(folder string) bool {
+		return strings.HasPrefix(timeless(path)+"/", timeless(folder)+"/")
+	})
+}
