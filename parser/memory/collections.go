@@ -134,6 +134,8 @@ func (m *Model) fieldsForeseen(t *Tally) int64 {
 		return 0
 	case many || expiring && m.buckets:
 		return t.count
+	case m.foreseesFields && t.packable <= t.count/2 && t.packable != powerOfTwo(max(t.packable, 4)):
+		return t.count // unless the first table, just full, is already being replaced
 	}
 	// It packs fields until one is too long, and then counts those before that one, or those after it.
 	return max(t.packable, t.count-t.packable-1)

@@ -55,7 +55,8 @@ func (m *Model) windowIndex(expiries *sample, tree *radix) int64 {
 	for i, t := range times {
 		ms, count := t.id.Ms, int64(t.count)
 		if count > vectorLimit {
-			bytes += m.table + m.tableOf(count).slots
+			table, stale := m.grownBuckets(count, vectorLimit) // no lookup of a field settles it
+			bytes += m.table + table.slots + stale
 			tree.addTime(ms+slice, 8)
 		} else {
 			fields += count

@@ -41,7 +41,7 @@ func For(s Server) *Model {
 		l.narrow()
 	}
 	if s.Cluster {
-		l.database = 0
+		l.database, l.growsFullTables = 0, false // the timer takes minutes to visit every slot
 	} else {
 		l.slotLinks, l.slotTables = Size{}, false
 	}

@@ -54,20 +54,29 @@ func bucketTable(n, buckets int64) table {
 // the new table, so the old one, of stale bytes, may well still be there.
 func (m *Model) grownTable(n, madeFor int64) (t table, stale int64) {
 	if m.buckets {
-		made, needed := bucketsFor(madeFor), powerOfTwo((n+bucketEntries-1)/bucketEntries)
-		if old := needed / 2; needed > made && n-bucketEntries*old <= old {
-			stale = bucket * old
-		}
-		if buckets := max(made, needed); buckets != bucketsFor(n) {
-			return bucketTable(n, buckets), stale
-		}
-		return m.tableOf(n), stale
+		return m.grownBuckets(n, madeFor)
 	}
-	if old := powerOfTwo(n) / 2; old >= max(madeFor, 4) {
-		// How many slots of a full table are in use, roughly.
-		mean, spread := 0.632*float64(old)+0.2, 0.9*math.Sqrt(float64(old))
-		unfinished := 0.5 + (mean-float64(n-old)+0.5)/spread
-		stale = int64(float64(m.pointer*old) * min(max(unfinished, 0), 1))
+	t, old := m.tableOf(n), powerOfTwo(n)/2
+	if old < max(madeFor, 4) {
+		return t, 0
+	}
+	const (
+		inUse    = 0.632 // share of a full table's slots
+		crowding = 0.155 // links per element that a full table has and a half-full one has not
+	)
+	toMove := inUse*float64(old) + 0.7 - float64(n-old)                    // slots
+	unfinished := min(max(0.5+toMove/(0.9*math.Sqrt(float64(old))), 0), 1) // as a chance
+	t.links += int64(float64(2*m.pointer) * crowding * max(toMove, 0) / inUse)
+	return t, int64(float64(m.pointer*old) * unfinished)
+}
+
+func (m *Model) grownBuckets(n, madeFor int64) (t table, stale int64) {
+	made, needed := bucketsFor(madeFor), powerOfTwo((n+bucketEntries-1)/bucketEntries)
+	if old := needed / 2; needed > made && n-bucketEntries*old <= old {
+		stale = bucket * old
+	}
+	if buckets := max(made, needed); buckets != bucketsFor(n) {
+		return bucketTable(n, buckets), stale
 	}
 	return m.tableOf(n), stale
 }
@@ -98,6 +107,9 @@ func (m *Model) Keyspace(keys, expiring int64) int64 {
 }
 
 func (m *Model) tableOfKeys(n int64) int64 {
+	if m.growsFullTables && n == powerOfTwo(n) {
+		n++
+	}
 	t := m.tableOf(n)
 	if m.keyPlace == inObject {
 		return t.slots + t.links

@@ -20,6 +20,7 @@ type layout struct {
 
 	// The keyspace.
 	slotTables            bool  // in a cluster, each slot has tables of its own
+	growsFullTables       bool  // a timer doubles a table that is exactly full
 	keyTable, expiryTable int64 // headers of the tables that are made on demand
 	noExpiries            int64 // the table of expiries, if loading makes one for none
 	database              int64 // where a database is made on first use
@@ -38,6 +39,7 @@ type layout struct {
 	buckets              bool // cache-line buckets in place of chains
 	bareSets, bareTables bool // the last element of a chain needs no entry
 	joinsFields          bool // a hash's field and value share an allocation
+	foreseesFields       bool // a hash that outgrows packing as it loads gets room for all its fields
 	tableMetadata        Size // on every set and hash
 	hashMetadata         Size
 	fieldExpiry          int64
@@ -137,7 +139,7 @@ func layouts() history {
 
 func (h *history) laterRedis(l layout) {
 	l.slotLinks, l.slotTables, l.keyTable, l.expiryTable, l.noExpiries = Size{}, true, 64, 64, 0
-	l.fieldExpiry, l.packedExpiries = 18, 32
+	l.growsFullTables, l.fieldExpiry, l.packedExpiries = true, 18, 32
 	h.checked(l, version{7, 4}, 12)
 
 	l.keyTable = 2560 // with a histogram of sizes
@@ -154,7 +156,7 @@ func (h *history) laterRedis(l layout) {
 	h.derived(l, version{8, 4}, 12)
 
 	l.noExpiries = l.expiryTable
-	l.bareTables, l.joinsFields, l.fieldExpiry = true, true, 16
+	l.bareTables, l.joinsFields, l.foreseesFields, l.fieldExpiry = true, true, true, 16
 	l.skiplistNode, l.memberInNode = 16, true
 	l.stream, l.pending = both(160), 64
 	h.checked(l, version{8, 6}, 13)
