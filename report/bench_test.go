@@ -1,13 +1,11 @@
 package report_test
 
 import (
-	"bytes"
 	"io"
 	"os"
 	"testing"
 
 	"github.com/rdblens/rdblens/fixtures"
-	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 )
 
@@ -25,11 +23,7 @@ func BenchmarkRows(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(dump)))
 			for b.Loop() {
-				r, err := parser.NewReader(bytes.NewReader(dump))
-				if err != nil {
-					b.Fatal(err)
-				}
-				if err := report.Copy(report.Dump{Reader: r}, nil, newWriter(io.Discard, report.Columns(false))); err != nil {
+				if err := report.Copy(open(b, dump), nil, newWriter(io.Discard, report.Columns(false))); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -35,16 +34,19 @@ func csvSyntax(columns []Column) syntax {
 // AppendCSVText appends a key as a CSV field: spelled by AppendKey, so that no
 // spreadsheet runs it, and quoted where a database would misread it bare.
 func AppendCSVText(dst, text []byte) []byte {
-	if len(text) > len("NULL") && (text[0] > '@' || text[0]-'0' <= 9) && text[len(text)-1] != ' ' && isPlain(text) {
-		return append(dst, text...)
+	found := classify(text)
+	if found == 0 && len(text) > len("NULL") && (text[0] > '@' || text[0]-'0' <= 9) && text[len(text)-1] != ' ' {
+		return append(dst, text...) // as nearly all are
 	}
-	start := len(dst)
+	quoted := found&(comma|doubleQuote) != 0 || misreadBare(text)
+	if quoted {
+		dst = append(dst, '"')
+	}
 	if len(text) > 0 && strings.IndexByte("=+-@", text[0]) >= 0 && !isNumber(text) {
 		dst, text = appendEscape(dst, text[0]), text[1:]
 	}
-	dst = AppendKey(dst, text)
-	if needsQuotes(dst[start:]) {
-		dst = quote(dst, start, '"')
+	if dst = appendSpelled(dst, text, found, '"'); quoted {
+		dst = append(dst, '"')
 	}
 	return dst
 }
@@ -56,30 +58,8 @@ func isNumber(text []byte) bool {
 	return (text[0] == '+' || text[0] == '-') && isDigits(whole) && (!pointed || isDigits(fraction))
 }
 
-func needsQuotes(field []byte) bool {
-	return len(field) == 0 || field[0] == ' ' || field[0] == '\'' || field[len(field)-1] == ' ' ||
-		bytes.IndexByte(field, ',') >= 0 || bytes.IndexByte(field, '"') >= 0 ||
-		len(field) == 4 && bytes.EqualFold(field, []byte("NULL")) || string(field) == `\N` || string(field) == `\.`
-}
-
-// quote puts dst[start:] in double quotes, with escape before each double quote and each escape within.
-func quote(dst []byte, start int, escape byte) []byte {
-	end := len(dst)
-	added := 2 + bytes.Count(dst[start:], []byte{'"'})
-	if escape != '"' {
-		added += bytes.Count(dst[start:], []byte{escape})
-	}
-	dst = slices.Grow(dst, added)[:end+added]
-	to := len(dst) - 1
-	dst[to] = '"'
-	for to-end > 1 { // from the back, until no escape is left to make room for
-		end, to = end-1, to-1
-		if dst[to] = dst[end]; dst[to] == '"' || dst[to] == escape {
-			to--
-			dst[to] = escape
-		}
-	}
-	copy(dst[start+1:], dst[start:end])
-	dst[start] = '"'
-	return dst
+// misreadBare reports whether some database would trim text, or take it for a null, a quote or the end of its input.
+func misreadBare(text []byte) bool {
+	return len(text) == 0 || text[0] == ' ' || text[0] == '\'' || text[len(text)-1] == ' ' ||
+		len(text) == 4 && bytes.EqualFold(text, []byte("NULL")) || string(text) == `\N` || string(text) == `\.`
 }

@@ -26,8 +26,5 @@ func jsonSyntax(columns []Column, rowStart string) syntax {
 }
 
 func appendJSONText(dst, text []byte) []byte {
-	if isPlain(text) {
-		return append(append(append(dst, '"'), text...), '"')
-	}
-	return quote(AppendKey(dst, text), len(dst), '\\')
+	return append(appendSpelled(append(dst, '"'), text, classify(text), '\\'), '"')
 }

@@ -9,27 +9,41 @@ import (
 // terminal or database. Printable UTF-8 stays as it is. The bytes of control
 // characters, and invalid bytes, become \xHH, as does a backslash that would
 // read as the start of that. ParseKey gives the exact bytes back.
-func AppendKey(dst, key []byte) []byte {
-	if found := classify(key); found&doubtful == 0 && (found&nonASCII == 0 || utf8.Valid(key)) {
-		return append(dst, key...)
+func AppendKey(dst, key []byte) []byte { return appendSpelled(dst, key, classify(key), 0) }
+
+// appendSpelled is AppendKey for text of the class found, and perhaps within double
+// quotes: guard, unless it is 0, goes before each of those and before itself.
+func appendSpelled(dst, text []byte, found class, guard byte) []byte {
+	watched := doubtful
+	if guard != 0 {
+		watched |= doubleQuote
 	}
-	kept := 0 // key[:kept] has been appended
-	for i := 0; i < len(key); {
-		if classes[key[i]]&^delimiter == 0 {
-			i++
-			continue
+	if found&nonASCII != 0 && !utf8.Valid(text) {
+		watched |= nonASCII
+	}
+	for found&watched != 0 {
+		n := span(text, watched)
+		if n == len(text) {
+			break
 		}
-		r, n := utf8.DecodeRune(key[i:])
-		if isControl(r) || r == utf8.RuneError && n == 1 || r == '\\' && startsEscape(key[i:]) {
-			dst = append(dst, key[kept:i]...)
-			for _, b := range key[i : i+n] {
+		dst, text = append(dst, text[:n]...), text[n:]
+		r, n := utf8.DecodeRune(text)
+		switch {
+		case isControl(r) || r == utf8.RuneError && n == 1 || startsEscape(text):
+			for _, b := range text[:n] {
+				if guard == '\\' {
+					dst = append(dst, guard)
+				}
 				dst = appendEscape(dst, b)
 			}
-			kept = i + n
+		case r == '"' || r == rune(guard):
+			dst = append(dst, guard, text[0])
+		default:
+			dst = append(dst, text[:n]...)
 		}
-		i += n
+		text = text[n:]
 	}
-	return append(dst, key[kept:]...)
+	return append(dst, text...)
 }
 
 // ParseKey replaces every \xHH by its byte.
@@ -71,13 +85,14 @@ func isControl(r rune) bool {
 type class uint32 // the width that the processor can OR straight from memory
 
 const (
-	doubtful  class = 1 << iota // may need \xHH: a control character or its first byte, or a backslash
-	nonASCII                    // needs \xHH unless it is valid UTF-8
-	delimiter                   // a comma or a double quote
+	doubtful class = 1 << iota // may need \xHH: a control character or its first byte, or a backslash
+	nonASCII                   // needs \xHH unless it is valid UTF-8
+	comma
+	doubleQuote
 )
 
 var classes = func() *[256]class {
-	table := &[256]class{'\\': doubtful, 0x7F: doubtful, 0xC2: doubtful, 0xE2: doubtful, ',': delimiter, '"': delimiter}
+	table := &[256]class{'\\': doubtful, 0x7F: doubtful, 0xC2: doubtful, 0xE2: doubtful, ',': comma, '"': doubleQuote}
 	for b := range table {
 		if b < ' ' {
 			table[b] = doubtful
@@ -88,6 +103,11 @@ var classes = func() *[256]class {
 	return table
 }()
 
+// classOfEight is the class of b[:8].
+func classOfEight(t *[256]class, b []byte) class {
+	return t[b[0]] | t[b[1]] | t[b[2]] | t[b[3]] | t[b[4]] | t[b[5]] | t[b[6]] | t[b[7]]
+}
+
 func classify(text []byte) (found class) {
 	t := classes
 	if len(text) < 8 {
@@ -96,17 +116,20 @@ func classify(text []byte) (found class) {
 		}
 		return found
 	}
-	eight := func(b []byte) class {
-		return t[b[0]] | t[b[1]] | t[b[2]] | t[b[3]] | t[b[4]] | t[b[5]] | t[b[6]] | t[b[7]]
-	}
 	for i := 0; i < len(text)-8; i += 8 {
-		found |= eight(text[i : i+8 : len(text)])
+		found |= classOfEight(t, text[i:i+8:len(text)])
 	}
-	return found | eight(text[len(text)-8:])
+	return found | classOfEight(t, text[len(text)-8:])
 }
 
-// isPlain reports whether text is spelled as it is, and has no backslash, double quote or comma.
-func isPlain(text []byte) bool {
-	found := classify(text)
-	return found == 0 || found == nonASCII && utf8.Valid(text)
+// span is how many bytes come before the first of a watched class.
+func span(text []byte, watched class) int {
+	t, n := classes, 0
+	for n < len(text)-8 && classOfEight(t, text[n:n+8:len(text)])&watched == 0 {
+		n += 8
+	}
+	for n < len(text) && t[text[n]]&watched == 0 {
+		n++
+	}
+	return n
 }
