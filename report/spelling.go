@@ -3,6 +3,8 @@ package report
 import (
 	"strconv"
 	"unicode/utf8"
+
+	simdutf8 "github.com/segmentio/asm/utf8"
 )
 
 // AppendKey appends a key's name as text that is safe on one line of any
@@ -18,7 +20,7 @@ func appendSpelled(dst, text []byte, found class, guard byte) []byte {
 	if guard != 0 {
 		watched |= doubleQuote
 	}
-	if found&nonASCII != 0 && !utf8.Valid(text) {
+	if found&nonASCII != 0 && !simdutf8.Valid(text) {
 		watched |= nonASCII
 	}
 	for found&watched != 0 {
