@@ -59,7 +59,7 @@ func repeat(label *pq.Value) converter {
 	}
 }
 
-// recentNumbers keeps the Values of numbers met lately, as copying one is ten times quicker than making it.
+// recentNumbers keeps the Values of numbers met lately, as copying one is much quicker than making it.
 type recentNumbers struct {
 	nullable bool
 	slots    [251]struct { // a prime, as sizes are multiples of 8

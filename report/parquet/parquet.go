@@ -16,10 +16,10 @@ import (
 	"github.com/rdblens/rdblens/report"
 )
 
-// Sizes are of rows before encoding, as counted by [rows.size].
+// Sizes are of rows before compression, as [rows.size] estimates them.
 const (
-	chunkSize    = 2 << 20  // rows are handed to the column encoders this many bytes at a time
-	rowGroupSize = 64 << 20 // a row group is held in memory, compressed, until it is whole
+	chunkSize    = 1 << 20  // rows are handed to the column encoders this many bytes at a time
+	rowGroupSize = 32 << 20 // a row group is held in memory, compressed, until it is whole
 )
 
 // A Constant is a further text column that has the same value in every row.
@@ -35,6 +35,7 @@ func NewWriter(w io.Writer, columns []report.Column, constants ...Constant) repo
 		newSchema(columns, constants),
 		pq.Compression(&fastSnappy{}),
 		pq.DataPageVersion(1),
+		pq.PageBufferSize(128 << 10),
 		pq.DictionaryMaxBytes(256 << 10),
 		pq.DataPageStatistics(false),
 	}
@@ -45,12 +46,12 @@ func NewWriter(w io.Writer, columns []report.Column, constants ...Constant) repo
 	}
 	file := pq.NewWriter(w, options...)
 	to := file.ColumnWriters()
-	var encoders []encoder
+	var encoders []*encoder
 	for i, c := range columns {
-		encoders = append(encoders, encoder{to: to[i], convert: converterOf(c)})
+		encoders = append(encoders, &encoder{to: to[i], convert: converterOf(c)})
 	}
 	for i, c := range constants {
-		encoders = append(encoders, encoder{to: to[len(columns)+i], convert: repeat(newLabel(c.Value))})
+		encoders = append(encoders, &encoder{to: to[len(columns)+i], convert: repeat(newLabel(c.Value))})
 	}
 	return &writer{file: file, columns: columns, encoders: encoders}
 }
@@ -65,7 +66,7 @@ func (*fastSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSna
 type writer struct {
 	file     *pq.Writer
 	columns  []report.Column
-	encoders []encoder
+	encoders []*encoder
 
 	gathering, encoding rows
 	running             errgroup.Group
@@ -100,8 +101,8 @@ func (w *writer) encode() error {
 	w.gathering, w.encoding = w.encoding, w.gathering
 	w.gathering.reset()
 	w.grouped += w.encoding.size()
-	for i := range w.encoders {
-		w.running.Go(func() error { return w.encoders[i].encode(&w.encoding) })
+	for _, e := range w.encoders {
+		w.running.Go(func() error { return e.encode(&w.encoding) })
 	}
 	return nil
 }

@@ -126,7 +126,7 @@ func TestEmptyDumpHasTheSchemaInTheOrderGiven(t *testing.T) {
 }
 
 func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
-	const n = 250_000
+	const n = 320_000
 	dump := dumpOf(n, numbered)
 	file := write(t, report.Columns(true), 1, dump, dump)
 	if !bytes.Equal(file, write(t, report.Columns(true), 7, dump, dump)) {
@@ -151,7 +151,7 @@ func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestHugeKeysEndRowGroupsAndStayOutOfTheFooter(t *testing.T) {
-	key := func(i int) string { return strings.Repeat(string(rune('a'+i)), 9<<20) }
+	key := func(i int) string { return strings.Repeat(string(rune('a'+i)), 4<<20) }
 	file := write(t, report.Columns(true), 0, dumpOf(9, key))
 	if footer := binary.LittleEndian.Uint32(file[len(file)-8:]); footer > 8<<10 {
 		t.Errorf("the footer has %d bytes", footer)

@@ -10,7 +10,7 @@ import (
 
 const (
 	numColumns = len(report.Row{})
-	rowSize    = 128 // what a row counts for, besides its key
+	rowSize    = 32 // about what a row takes once encoded, besides its key
 )
 
 // rows holds rows by column. Columns that are not written stay empty.
