@@ -44,7 +44,7 @@ func NewWriter(w io.Writer, columns []report.Column, constants ...Constant) repo
 			options = append(options, pq.SkipPageBounds(c.Name()))
 		}
 	}
-	file := pq.NewWriter(w, options...)
+	file := pq.NewGenericWriter[any](w, options...)
 	to := file.ColumnWriters()
 	var encoders []*encoder
 	for i, c := range columns {
@@ -64,7 +64,7 @@ func (*fastSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSna
 // A writer gathers one chunk of rows while the columns of the last are encoded,
 // each on a core of its own. Where chunks end depends on the rows alone.
 type writer struct {
-	file     *pq.Writer
+	file     *pq.GenericWriter[any] // fed by column, so rows have no Go type
 	columns  []report.Column
 	encoders []*encoder
 
