@@ -19,6 +19,7 @@ type summaryOptions struct {
 	summarizer
 	budgets  baselineBudgetFlags
 	instance string
+	all      bool
 }
 
 func newSummaryCommand() *cobra.Command {
@@ -41,6 +42,7 @@ given instead, to see it in another format.`,
 	}
 	flags := cmd.Flags()
 	o.output.add(flags, "text", "json", "html", "prom")
+	flags.BoolVar(&o.all, "all", false, "in text, show every pattern's filter and every finding")
 	o.summarizer.add(flags)
 	o.budgets.add(flags)
 	flags.StringVar(&o.instance, "instance", "", "`NAME` in metrics (default: that of the .prom file)")
@@ -88,7 +90,7 @@ func (o *summaryOptions) write(file *output.File, s *summary.Summary, breaches [
 		name := cmp.Or(o.instance, metricsName(o.output.path))
 		return prometheus.Write(file, prometheus.Instance{Name: name, Summary: s, Budgets: o.budgets.Kinds(), Breaches: breaches})
 	default:
-		return s.WriteText(file, terminalOf(file))
+		return s.WriteText(file, terminalOf(file), o.all)
 	}
 }
 

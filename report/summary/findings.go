@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rdblens/rdblens/parser"
@@ -25,6 +26,7 @@ type finder struct {
 	*Writer
 	summary  *Summary
 	families []*family
+	tinyKeys int64
 	found    []staked
 }
 
@@ -43,6 +45,9 @@ func (w *Writer) findings(s *Summary, families []*family) []Finding {
 	f.expired()
 	f.crowdedSlots(f.crowdedTags())
 	f.unevenShards()
+	for _, p := range families {
+		f.tinyKeys += p.tally.tiny.Keys
+	}
 	for _, p := range families {
 		f.inPattern(p)
 	}
@@ -66,6 +71,8 @@ func (f *finder) addForKey(k *keptKey, finding Finding, stake int64) {
 	f.found = append(f.found, staked{finding, stake})
 }
 
+func typeNoun(t parser.Type) string { return strings.Replace(t.String(), "sorted", "sorted ", 1) }
+
 // contents says what a key holds, as in "6,000 fields".
 func contents(kind string, elements int64) string {
 	nouns := map[string]string{"string": "byte", "hash": "field", "list": "item", "set": "member", "sortedset": "member", "stream": "entry"}
@@ -86,7 +93,7 @@ func (f *finder) bigKeys() {
 	for _, k := range f.lists.big.listed() {
 		rest.add(Count{-1, -k.Size})
 		evidence := fmt.Sprintf("This %s has %s and takes %s, %s of all. A command on the whole of it holds up every other client.",
-			k.Type, contents(k.Type.String(), k.Elements), text.Size(k.Size), text.Share(k.Size, f.summary.Size))
+			typeNoun(k.Type), contents(k.Type.String(), k.Elements), text.Size(k.Size), text.Share(k.Size, f.summary.Size))
 		if k.Expires && slices.Contains(manyAllocations, k.Encoding) {
 			evidence += " " + blockingExpiry
 		}
@@ -114,7 +121,7 @@ func (f *finder) bigKeys() {
 		if k.Type != parser.String {
 			fix += " Remove it with UNLINK, never DEL."
 		}
-		f.addForKey(k, Finding{Kind: BigKey, Title: "Big " + k.Type.String(), Buckets: pieces, Evidence: evidence, Fix: fix}, k.Size)
+		f.addForKey(k, Finding{Kind: BigKey, Title: "Big " + typeNoun(k.Type), Buckets: pieces, Evidence: evidence, Fix: fix}, k.Size)
 	}
 	if listed := f.lists.big.listed(); rest.Keys > 0 {
 		f.found = append(f.found, staked{Finding{
@@ -148,14 +155,14 @@ func (f *finder) hotKeys() {
 	median := f.lfuPercentile(50)
 	hot := max(median+12, min(2*f.lfuPercentile(90), 200))
 	evidence := func(k *keptKey) string {
-		return fmt.Sprintf("Its LFU counter is %d of 255, on a logarithmic scale where the median key has %d.", k.LFU, median)
+		return fmt.Sprintf("Its logarithmic LFU counter is %d of 255; the median is %d.", k.LFU, median)
 	}
 	for _, k := range f.lists.hotAndBig.listed() {
 		if k.LFU >= hot {
 			f.addForKey(k, Finding{
-				Kind: HotKey, Title: "Hot and big " + k.Type.String(),
-				Evidence: evidence(k) + " It also takes " + text.Size(k.Size) + ", so each use can be slow.",
-				Fix:      "Split this key before any other, read only the part that is needed, and cache it in the client.",
+				Kind: HotKey, Title: "Hot and big key",
+				Evidence: evidence(k) + " At " + text.Size(k.Size) + ", each use can be slow.",
+				Fix:      "Split it first, read only what is needed, or cache it in the client.",
 			}, k.Size*k.LFU) // it costs its size again on each use
 		}
 	}
@@ -174,9 +181,8 @@ func (f *finder) backlogs() {
 	for _, k := range f.lists.backlogs.listed() {
 		f.addForKey(k, Finding{
 			Kind: PendingBacklog, Title: "Stream with a backlog",
-			Evidence: fmt.Sprintf("%s were delivered and never acknowledged, over all its groups. It has %s.",
-				text.Plural(k.Pending, "entry"), text.Plural(k.Elements, "entry")),
-			Fix: "Have consumers XACK what they finish, and XAUTOCLAIM what dead ones left. rdblens inspect shows who holds them.",
+			Evidence: fmt.Sprintf("Its groups have %s delivered but not acknowledged.", text.Plural(k.Pending, "entry")),
+			Fix:      "Have consumers XACK what they finish, and XAUTOCLAIM what dead ones left. rdblens inspect shows who holds them.",
 		}, k.Size)
 	}
 }

@@ -36,9 +36,7 @@ func (w *Writer) Summary() *Summary {
 		s.add(d.Count)
 		s.Heap += d.Heap
 	}
-	for _, number := range slices.Sorted(maps.Keys(w.databases)) {
-		s.Databases = append(s.Databases, *w.databases[number])
-	}
+	s.listDatabases(slices.Collect(maps.Values(w.databases)))
 	families := w.families()
 	for _, f := range families {
 		s.Patterns = append(s.Patterns, f.Pattern)
@@ -47,6 +45,21 @@ func (w *Writer) Summary() *Summary {
 	s.Findings = w.findings(s, families)
 	s.Notes = s.notes()
 	return s
+}
+
+func (s *Summary) listDatabases(all []*Database) {
+	const listed = 1024
+	slices.SortFunc(all, func(a, b *Database) int {
+		return cmp.Or(cmp.Compare(b.Size, a.Size), cmp.Compare(a.Database, b.Database))
+	})
+	for i, db := range all {
+		if i < listed {
+			s.Databases = append(s.Databases, *db)
+		} else {
+			s.OtherDatabases.add(db.Count)
+		}
+	}
+	slices.SortFunc(s.Databases, func(a, b Database) int { return cmp.Compare(a.Database, b.Database) })
 }
 
 func (w *Writer) types() []Type {

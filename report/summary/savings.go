@@ -13,9 +13,9 @@ import (
 // The thresholds of the findings on patterns.
 const (
 	permanentKeys = 1000
-	strayKeys     = 100 // without a TTL, where most have one
-	tinyKeys      = 10_000
-	hashFields    = 100 // in each hash that tiny strings are folded into
+	strayKeys     = 100    // without a TTL, where most have one
+	tinyKeys      = 10_000 // in all, and a tenth as many in the pattern
+	hashFields    = 100    // in each hash that tiny strings are folded into
 )
 
 // worthwhile reports whether so many bytes deserve a finding in this data set.
@@ -54,16 +54,16 @@ func (f *finder) inPattern(p *family) {
 	}
 	for i, kind := range compactable {
 		long, shrunken := could.longElement[i], could.shrunken[i]
-		noun, setting := strings.Replace(kind.String(), "sorted", "sorted ", 1), f.compactSetting(p, kind)
-		addSaving(LongElement, "A long element prevents the compact encoding", long,
+		noun, setting := typeNoun(kind), f.compactSetting(p, kind)
+		addSaving(LongElement, "Not compact for one long element", long,
 			fmt.Sprintf("%s would be compact but for an element of over %d bytes. The longest has %s.", counted(long, noun), compactValue, text.Count(long.longest)),
 			fmt.Sprintf("Shorten that element, or set %s-value to %d. Keys convert when they are next loaded or written anew.", setting, int64(1)<<bits.Len64(uint64(long.longest-1))))
-		addSaving(Shrunken, "Collections that could be compact again", shrunken,
+		addSaving(Shrunken, "Shrunken collections", shrunken,
 			fmt.Sprintf("%s would fit the compact encoding. They once were larger, or %s-entries is set low.", counted(shrunken, noun), setting),
 			"Rewrite each with DUMP and RESTORE REPLACE (passing its TTL), or restart the server from a dump.")
 	}
 	shrinks := func(of fixable, noun string) string {
-		return fmt.Sprintf("The dump's own light compression shrank the data of %s to %s.", counted(of, noun), text.Share(of.compressed, of.plain))
+		return fmt.Sprintf("In the dump, light compression shrank %s to %s.", counted(of, noun), text.Share(of.compressed, of.plain))
 	}
 	addSaving(Compressible, "Values that compress well", could.compressible, shrinks(could.compressible, "key"),
 		"Compress the values in the client, with LZ4 or zstd.")
@@ -77,7 +77,7 @@ func (f *finder) compactSetting(p *family, kind parser.Type) string {
 	if f.dumps[p.largest.dump].RDBVersion < 10 {
 		encoding = "ziplist"
 	}
-	return strings.Replace(kind.String(), "sorted", "z", 1) + "-max-" + encoding
+	return shortType(kind.String()) + "-max-" + encoding
 }
 
 func (f *finder) withoutTTL(p *family) (Finding, bool) {
@@ -114,7 +114,7 @@ func soundsTemporary(name string) bool {
 // tinyStrings weighs moving each to a field, named by the part of the key that varies, of a compact hash.
 func (f *finder) tinyStrings(p *family) (Finding, bool) {
 	tiny := p.tally.tiny
-	if tiny.Keys < tinyKeys || p.Other {
+	if f.tinyKeys < tinyKeys || tiny.Keys < tinyKeys/10 || p.Other {
 		return Finding{}, false
 	}
 	fixed := 0

@@ -31,7 +31,7 @@ type Summary struct {
 
 	Dumps []Dump `json:"dumps"`
 	// Databases is in order of number, and adds up to the total together with
-	// OtherDatabases, which counts those beyond the first 1,024 met.
+	// OtherDatabases, which counts those beyond the largest 1,024.
 	Databases      []Database `json:"databases"`
 	OtherDatabases Count      `json:"other_databases,omitzero"`
 	// Types is in order of size, largest first, and adds up to the total.

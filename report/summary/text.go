@@ -16,24 +16,32 @@ const (
 	shownDumps    = 8
 	shownPatterns = 12
 	shownKeys     = 5
-	shownFindings = 8
+	shownBigKeys  = 20
+	shownFindings = 10
+	shownAlike    = 4
 )
 
-// WriteText writes the summary for a person to read.
-func (s *Summary) WriteText(w io.Writer, t text.Terminal) error {
-	p := &page{Summary: s, Terminal: t}
+// WriteText writes the summary for a person to read: on one or two screens, or
+// else in full, with every pattern's filter and every finding.
+func (s *Summary) WriteText(w io.Writer, t text.Terminal, full bool) error {
+	p := &page{Summary: s, Terminal: t, full: full}
 	p.overview()
 	if s.Keys > 0 {
 		p.patterns()
 		p.types()
 		p.spreads()
 		p.keys()
+		p.hottest()
 		p.findings()
 	}
-	if len(s.Notes) > 0 {
+	notes := s.Notes
+	if !full && s.Keys > 0 {
+		notes = append(slices.Clip(notes), "For every pattern's filter and every finding, add --all or -o report.html.")
+	}
+	if len(notes) > 0 {
 		p.WriteByte('\n')
 	}
-	for _, note := range s.Notes {
+	for _, note := range notes {
 		p.paragraph("", "", text.Faint, note)
 	}
 	_, err := io.WriteString(w, p.String())
@@ -44,6 +52,7 @@ type page struct {
 	*Summary
 	text.Terminal
 	strings.Builder
+	full bool
 }
 
 func (p *page) heading(title, aside string) {
@@ -111,7 +120,7 @@ func (p *page) overview() {
 			rows = append(rows, append(p.measures(d.Count), d.Source, d.origin()))
 		}
 		p.heading("Shards", some(len(rows), len(p.Dumps)))
-		p.table(rows, text.Column{Title: "dump", Shrink: true}, text.Column{Title: "server"})
+		p.WriteString(p.table(rows, text.Column{Title: "dump", Shrink: true}, text.Column{Title: "server"}))
 	}
 	if len(p.Databases) > 1 {
 		var rows [][]string
@@ -120,10 +129,10 @@ func (p *page) overview() {
 		}
 		aside := some(len(rows), len(p.Databases))
 		if p.OtherDatabases.Keys > 0 {
-			aside += "; later ones hold " + text.Size(p.OtherDatabases.Size)
+			aside = strings.Replace(aside, " of ", " of over ", 1)
 		}
 		p.heading("Databases", aside)
-		p.table(rows, text.Column{Title: "no TTL", Right: true}, text.Column{Title: "database"})
+		p.WriteString(p.table(rows, text.Column{Title: "no TTL", Right: true}, text.Column{Title: "database"}))
 	}
 }
 
@@ -144,12 +153,12 @@ func (p *page) measures(c Count) []string {
 	return []string{text.Size(c.Size), text.Share(c.Size, p.Size), text.Bar(c.Size, p.Size, 8), text.Count(c.Keys)}
 }
 
-func (p *page) table(rows [][]string, more ...text.Column) {
+func (p *page) table(rows [][]string, more ...text.Column) string {
 	// Wide titles line the tables up with each other.
-	p.WriteString(p.Table(append([]text.Column{
+	return p.Table(append([]text.Column{
 		{Title: "    size", Right: true}, {Title: "share", Right: true}, {Title: strings.Repeat(" ", 8), Style: text.Cyan},
 		{Title: fmt.Sprintf("%*s", max(len(text.Count(p.Keys)), 4), "keys"), Right: true},
-	}, more...), rows))
+	}, more...), rows)
 }
 
 func (p *page) patterns() {
@@ -157,7 +166,7 @@ func (p *page) patterns() {
 	var rest Pattern
 	var hidden int64
 	for i, pattern := range p.Patterns {
-		if i >= shownPatterns && len(p.Patterns) > shownPatterns+1 {
+		if !p.full && i >= shownPatterns && len(p.Patterns) > shownPatterns+1 {
 			rest.add(pattern.Count)
 			rest.NoTTL.add(pattern.NoTTL)
 			rest.Other, hidden = pattern.Other, hidden+1
@@ -177,10 +186,25 @@ func (p *page) patterns() {
 		rows = append(rows, append(p.measures(rest.Count), text.Share(rest.NoTTL.Keys, rest.Keys), "", name))
 	}
 	p.heading("Patterns", "")
-	p.table(rows, text.Column{Title: "no TTL", Right: true}, text.Column{Title: "type"}, text.Column{Title: "pattern", Shrink: true})
+	table := p.table(rows, text.Column{Title: "no TTL", Right: true}, text.Column{Title: "type"}, text.Column{Title: "pattern", Shrink: true})
+	for i, line := range slices.Collect(strings.Lines(table)) {
+		if p.WriteString(line); p.full && i > 0 {
+			p.patternDetails(p.Patterns[i-1])
+		}
+	}
 }
 
-func shortType(name string) string { return strings.Replace(name, "sorted", "z", 1) }
+func (p *page) patternDetails(pattern Pattern) {
+	if pattern.Keys > 1 {
+		lead := "            largest: " + text.Size(pattern.Largest.Size) + "  "
+		p.WriteString(p.Paint(text.Faint, lead+text.Truncate(shownName(pattern.Largest.Key), p.Columns()-len(lead))) + "\n")
+	}
+	p.WriteString(p.Paint(text.Faint, "            filter: "+cmp.Or(pattern.Filter, "none is exact")) + "\n")
+}
+
+func shortType(name string) string {
+	return strings.NewReplacer("sorted ", "z", "sorted", "z").Replace(name)
+}
 
 func shownName(name string) string { return cmp.Or(name, `""`) }
 
@@ -189,6 +213,9 @@ func (p *page) types() {
 	for _, t := range p.Types {
 		var encodings []string
 		for _, e := range t.Encodings {
+			if len(encodings) >= 2 && e.Size < t.Size/50 {
+				break
+			}
 			if encodings = append(encodings, e.Encoding); len(t.Encodings) > 1 {
 				encodings[len(encodings)-1] += " " + text.Share(e.Size, t.Size)
 			}
@@ -196,58 +223,7 @@ func (p *page) types() {
 		rows = append(rows, append(p.measures(t.Count), shortType(t.Type), strings.Join(encodings, ", ")))
 	}
 	p.heading("Types", "")
-	p.table(rows, text.Column{Title: "type"}, text.Column{Title: "encodings", Shrink: true})
-}
-
-// spreads shows the keys by size and by TTL, side by side, in fewer buckets than the summary has.
-func (p *page) spreads() {
-	var sizes, ttls [][]string
-	line := func(label string, keys int64) []string {
-		return []string{label, text.Count(keys), text.Bar(keys, p.Keys, 8)}
-	}
-	within := func(buckets []Bucket, from, to int64) (keys int64) {
-		for _, b := range buckets {
-			if b.From >= from && (b.From < to || to == 0) {
-				keys += b.Keys
-			}
-		}
-		return keys
-	}
-	spread := func(buckets []Bucket, spell func(int64) string, ends ...int64) (lines [][]string) {
-		from := int64(0)
-		for _, to := range append(ends, 0) {
-			label := "< " + spell(to)
-			if to == 0 {
-				label = "≥ " + spell(from)
-			}
-			if keys := within(buckets, from, to); keys > 0 {
-				lines = append(lines, line(label, keys))
-			}
-			from = to
-		}
-		return lines
-	}
-	sizes = spread(p.Sizes, func(n int64) string { return strings.NewReplacer(".00", "", ".0", "").Replace(text.Size(n)) }, 128, 1<<10, 16<<10, 1<<20, 16<<20)
-	if p.Expired.Keys > 0 {
-		ttls = append(ttls, line("expired", p.Expired.Keys))
-	}
-	ttls = append(ttls, spread(p.TTLs, text.Age, hour, day, 7*day, 30*day)...)
-	if p.NoTTL.Keys > 0 {
-		ttls = append(ttls, line("none", p.NoTTL.Keys))
-	}
-	rows := make([][]string, max(len(sizes), len(ttls)))
-	for i := range rows {
-		rows[i] = make([]string, 6)
-		if i < len(sizes) {
-			copy(rows[i], sizes[i])
-		}
-		if i < len(ttls) {
-			copy(rows[i][3:], ttls[i])
-		}
-	}
-	keys, bar := text.Column{Title: "keys", Right: true}, text.Column{Title: strings.Repeat(" ", 8), Style: text.Cyan}
-	p.heading("Spread", "")
-	p.WriteString(p.Table([]text.Column{{Title: "size"}, keys, bar, {Title: "TTL"}, keys, bar}, rows))
+	p.WriteString(p.table(rows, text.Column{Title: "type"}, text.Column{Title: "encodings", Shrink: true}))
 }
 
 // keys lists the biggest keys, and the longest of each type.
@@ -268,6 +244,21 @@ func (p *page) keys() {
 	p.WriteString(p.Table([]text.Column{
 		{Title: "    size", Right: true}, {Title: "type"}, {Title: "holds", Right: true}, {Title: "TTL"}, p.databaseColumn(), {Title: "key", Shrink: true},
 	}, rows))
+}
+
+func (p *page) hottest() {
+	var rows [][]string
+	for _, k := range p.Hottest.Keys[:min(len(p.Hottest.Keys), shownKeys)] {
+		if k.LFU != nil {
+			rows = append(rows, []string{text.Size(k.Size), shortType(k.Type), text.Count(*k.LFU), p.database(k.Database), shownName(k.Key)})
+		}
+	}
+	if len(rows) > 0 {
+		p.heading("Hottest keys", "")
+		p.WriteString(p.Table([]text.Column{
+			{Title: "    size", Right: true}, {Title: "type"}, {Title: "LFU counter", Right: true}, p.databaseColumn(), {Title: "key", Shrink: true},
+		}, rows))
+	}
 }
 
 func (p *page) ttl(k Key) string {

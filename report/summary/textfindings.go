@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func (p *page) findings() {
 	var entries [][]Finding
 	for _, f := range p.Findings {
 		i := slices.IndexFunc(entries, func(entry []Finding) bool { return sameEntry(entry[0], f) })
-		if i < 0 {
+		if i < 0 || p.full {
 			i, entries = len(entries), append(entries, nil)
 		}
 		entries[i] = append(entries[i], f)
@@ -29,16 +30,14 @@ func (p *page) findings() {
 	for i, entry := range entries {
 		number := fmt.Sprintf("%3d. ", i+1)
 		switch {
-		case i >= shownFindings:
+		case i >= shownFindings && !p.full:
 			p.title(number, entry[0], len(entry))
-		case entry[0].Kind == BigKey:
+		case entry[0].Kind == BigKey && len(entry) > 1:
 			p.bigKeys(number, entry)
 		default:
 			p.finding(number, entry)
 		}
 	}
-	p.WriteString("\n")
-	p.paragraph("", "", text.Faint, "Add -o report.html for every finding in full, and a filter for each pattern.")
 }
 
 func sameEntry(a, b Finding) bool {
@@ -56,7 +55,7 @@ func subject(f Finding) string {
 func (p *page) title(number string, f Finding, alike int) {
 	title, where, after := f.Title, subject(f), ""
 	if f.Saving > 0 {
-		after = "  saves ~" + text.Size(f.Saving)
+		after = "  est. saving " + text.Size(f.Saving)
 	}
 	if alike > 1 {
 		after += fmt.Sprintf("  +%d alike", alike-1)
@@ -72,20 +71,17 @@ func (p *page) finding(number string, entry []Finding) {
 	p.title(number, f, 1)
 	p.paragraph(findingIndent, "", "", f.Evidence)
 	p.paragraph(findingIndent+"Fix: ", text.Cyan, "", f.Fix)
-	if f.Filter != "" && f.Key == nil {
+	if f.Filter != "" && (f.Key == nil || p.full) {
 		// It stays on one line, to be copied.
 		p.WriteString(p.Paint(text.Cyan, findingIndent+"Keys: ") + f.Filter + "\n")
 	}
 	var others []string
-	for _, other := range entry[1:] {
-		switch {
-		case other.Key != nil:
-			others = append(others, text.Truncate(subject(other), 40))
-		case other.Saving > 0:
-			others = append(others, strings.TrimSpace(text.Truncate(subject(other), 40)+" (~"+text.Size(other.Saving)+")"))
-		default:
-			others = append(others, strings.TrimSpace(text.Truncate(subject(other), 40)+" ("+text.Size(other.Size)+")"))
+	for i, other := range entry[1:] {
+		if i == shownAlike {
+			others = append(others, fmt.Sprintf("and %d more", len(entry)-1-i))
+			break
 		}
+		others = append(others, cmp.Or(text.Truncate(subject(other), 40), text.Plural(other.Keys, "other key")))
 	}
 	if len(others) > 0 {
 		p.paragraph(findingIndent+"Also: ", text.Cyan, "", strings.Join(others, ", "))
@@ -97,7 +93,7 @@ func (p *page) bigKeys(number string, entry []Finding) {
 	var rows [][]string
 	var blocking bool
 	for _, f := range entry {
-		if all.add(f.Count); f.Key == nil || f.Database == nil {
+		if all.add(f.Count); f.Key == nil || f.Database == nil || len(rows) == shownBigKeys {
 			continue
 		}
 		mark := ""
@@ -106,13 +102,12 @@ func (p *page) bigKeys(number string, entry []Finding) {
 		}
 		rows = append(rows, []string{" ", text.Size(f.Size), shortType(strings.TrimPrefix(f.Title, "Big ")), text.Plural(f.Buckets, "bucket"), mark, p.dbPrefix(*f.Database) + subject(f)})
 	}
-	if len(entry) == 1 {
-		p.finding(number, entry)
-		return
-	}
 	p.title(number, Finding{Title: fmt.Sprintf("%s take %s, %s of all", text.Plural(all.Keys, "big key"), text.Size(all.Size), text.Share(all.Size, p.Size))}, 1)
+	if more := all.Keys - int64(len(rows)); more > 0 {
+		rows = append(rows, []string{" ", "", "", "", "", "(and " + text.Count(more) + " more)"})
+	}
 	p.WriteString(p.Table([]text.Column{{}, {Right: true}, {}, {Right: true}, {Style: text.Red}, {Shrink: true, Style: text.Bold}}, rows))
-	fix := "Split each into that many buckets or trim it, and remove it only with UNLINK."
+	fix := "Split each into that many buckets, or trim it. Remove with UNLINK."
 	if blocking {
 		fix += " TTL! marks those that the server will free in one blocking step unless lazyfree-lazy-expire is yes."
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	mostDatabases = 1024
+	mostDatabases = 1 << 18 // counted apart
 	mostModules   = 64
 )
 

@@ -90,7 +90,9 @@ func (t Terminal) Table(columns []Column, rows [][]string) string {
 				before, after = after, before
 			}
 			pending += len(gap) + before
-			if cell != "" {
+			if strings.Trim(cell, " ") == "" { // a blank title only widens its column
+				pending += len(cell)
+			} else {
 				style := columns[i].Style
 				if heading {
 					style = Faint

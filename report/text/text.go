@@ -73,7 +73,7 @@ func Age(seconds int64) string {
 
 // Bar draws part as a share of whole, in at most width columns.
 func Bar(part, whole int64, width int) string {
-	if part <= 0 || whole <= 0 {
+	if part <= 0 || whole <= 0 || width <= 0 {
 		return ""
 	}
 	eighths := max(1, int(float64(8*width)*min(1, float64(part)/float64(whole))+0.5))

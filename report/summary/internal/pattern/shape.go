@@ -93,7 +93,7 @@ var traits = func() (t [256]byte) {
 // Only the start of a longer key or shape is kept, followed by a star.
 const (
 	longestKey   = 1024
-	longestShape = 200
+	longestShape = 600
 )
 
 // A shaper turns keys into shapes, in buffers of its own.
