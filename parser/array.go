@@ -17,7 +17,9 @@ const (
 // array walks L count, L flag, the last index inserted if flagged, and count×(L index, L tag, payload).
 func (d *decoder) array() {
 	elements := d.collection()
-	if d.in.length() != 0 {
+	if flag := d.in.length(); flag > 1 {
+		damaged(fmt.Sprintf("an array has the unknown flag %d", flag))
+	} else if flag == 1 {
 		if last := d.in.length(); d.exporting && d.visitor.LastInsert != nil {
 			d.visitor.LastInsert(last)
 		}

@@ -67,9 +67,14 @@ func TestStructuralFaults(t *testing.T) {
 		{"stream node's counts", redis7, nodeOf("2", "0", "1", "f", "0", "2", "0", "0", "v", "4"), "miscounts its entries"},
 		{"stream node's names", redis7, nodeOf("1", "0", "1", "f", "1"), "names do not end"},
 		{"stream entry's count", redis7, nodeOf("1", "0", "1", "f", "0", "2", "0", "0", "v", "5"), "miscounts its fields"},
-		{"stream entry's id", redis7, nodeOf("1", "0", "1", "f", "0", "2", "x"), "text in place of a number"},
+		{"stream entry's id", redis7, nodeOf("1", "0", "1", "f", "0", "2", "x"), "lacks a number"},
 		{"pending entry twice", redis7, streamWith(L(2), pendingEntry, pendingEntry, L(0)), "pending entry twice"},
-		{"consumer with more than its group", redis7, streamWith(L(0, 1), consumer(streamID(100, 5))), "hold more than their group"},
+		{"consumer with more than its group", redis7, streamWith(L(0, 1), consumer(streamID(100, 5))), "other entries than their group"},
+		{"consumer with another entry", redis7, streamWith(L(1), pendingEntry, L(1), consumer(streamID(5, 100))), "other entries than their group"},
+		{"pending entry with no consumer", redis7, streamWith(L(1), pendingEntry, L(0)), "other entries than their group"},
+		{"stream's length", redis8, record(27, "k", L(1), streamNode, L(3, 102, 0)), "a stream of 2 entries says that it has 3"},
+		{"length of a stream with no nodes", redis6, record(15, "k", L(0, 1, 0, 0, 0)), "a stream of 0 entries says that it has 1"},
+		{"array's flag", redis8, record(28, "k", L(1, 2)), "unknown flag 2"},
 	})
 }
 

@@ -64,6 +64,7 @@ var layouts = []layoutCase{
 	{"quicklist of ziplists, one empty", redis6, record(14, "k", L(3), S(ziplist("a"), ziplist(), ziplist("b"))), "list quicklist 2 1", "v:a v:b"},
 	{"first stream layout", redis6, streamWith(L(1), pendingEntry, L(1), S("c"), T(1), L(1), streamID(100, 5)),
 		"stream stream 2 6", streamParts + " group:g/1 consumer:c/1"},
+	{"early stream that miscounts", redis6, record(15, "k", L(1), streamNode, L(3, 102, 0, 0)), "stream stream 3 6", streamParts},
 	{"hash in a listpack", redis7, record(16, "k", S("\x0D\x00\x00\x00\x02\x00\x81f\x02\xDF\xFF\x02\xFF")), "hash listpack 1 2", "f:f v:-1"},
 	{"sorted set in a listpack", redis7, record(17, "k", S(listpack("a", "-inf", "b", "7"))), "sortedset listpack 2 1", "m:a score:-Inf m:b score:7"},
 	{"list with a plain node", redis7, record(18, "k", L(2, 1), S("plain"), L(2), S(listpack("a"))), "list quicklist 2 5", "v:plain v:a"},

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"github.com/rdblens/rdblens/parser/memory"
 )
@@ -31,8 +32,12 @@ func stream(version streamVersion) func(*decoder) {
 		if d.measuring {
 			d.stream.Reset(d.model)
 		}
-		d.streamNodes()
+		live := d.streamNodes()
 		d.entry.Elements = d.in.size()
+		// Some early streams miscount, and servers before Redis 8.8 load and save them as they are.
+		if d.measuring && d.entry.Elements != live && (live == 0 || version >= streamReleases) {
+			damaged(fmt.Sprintf("a stream of %d entries says that it has %d", live, d.entry.Elements))
+		}
 		d.in.skipLengths(2) // the last id
 		added := int64(-1)
 		if version >= streamHistory {
@@ -56,11 +61,22 @@ func (c *cursor) streamID() StreamID {
 	return StreamID{Ms: binary.BigEndian.Uint64(id), Seq: binary.BigEndian.Uint64(id[8:])}
 }
 
-// streamIDs walks n×(id), each with a time and count of delivery if delivered, and returns n and the first id.
-func (d *decoder) streamIDs(delivered bool, add func(*memory.Stream, StreamID)) (n int64, first StreamID) {
-	n = d.in.size()
+// An idSet stands for some ids, so that two lists can be compared without keeping either.
+type idSet struct {
+	count int64
+	sum   uint64 // of their hashes
+}
+
+func (s *idSet) add(id StreamID) {
+	const odd = 0x9E3779B97F4A7C15
+	h := (id.Ms*odd + id.Seq) * odd
+	s.count, s.sum = s.count+1, s.sum+(h^h>>32)*odd
+}
+
+// streamIDs walks n×(id) into set, each with a time and count of delivery if delivered, and returns the first.
+func (d *decoder) streamIDs(set *idSet, delivered bool, add func(*memory.Stream, StreamID)) (first StreamID) {
 	var previous StreamID
-	for i := range n {
+	for i := range d.in.size() {
 		id := d.in.streamID()
 		if delivered {
 			d.in.skip(8)
@@ -71,11 +87,12 @@ func (d *decoder) streamIDs(delivered bool, add func(*memory.Stream, StreamID)) 
 		} else if id == previous {
 			damaged("a stream has the same pending entry twice")
 		}
+		set.add(id)
 		if previous = id; d.measuring {
 			add(&d.stream.Stream, id)
 		}
 	}
-	return n, first
+	return first
 }
 
 func (d *decoder) streamGroup(version streamVersion, added int64) {
@@ -87,25 +104,25 @@ func (d *decoder) streamGroup(version streamVersion, added int64) {
 	if version >= streamHistory {
 		group.EntriesRead = int64(d.in.length())
 	}
-	group.Pending, group.OldestPending = d.streamIDs(true, (*memory.Stream).AddPending)
+	var pending, accounted idSet
+	group.OldestPending = d.streamIDs(&pending, true, (*memory.Stream).AddPending)
+	group.Pending = pending.count
 	d.entry.Pending += group.Pending
 	if d.exporting && d.visitor.Group != nil {
 		d.visitor.Group(group)
 	}
-	unowned := group.Pending
 	for range d.in.size() {
-		unowned -= d.streamConsumer(version)
+		d.streamConsumer(version, &accounted)
 	}
 	if version >= streamReleases {
-		released, _ := d.streamIDs(false, (*memory.Stream).AddReleased)
-		unowned -= released
+		d.streamIDs(&accounted, false, (*memory.Stream).AddReleased)
 	}
-	if unowned < 0 {
-		damaged("a stream's consumers hold more than their group has pending")
+	if accounted != pending {
+		damaged("a stream's consumers hold other entries than their group has pending")
 	}
 }
 
-func (d *decoder) streamConsumer(version streamVersion) (pending int64) {
+func (d *decoder) streamConsumer(version streamVersion, held *idSet) {
 	consumer := Consumer{Name: d.readName(), SeenMs: d.in.signed(8)}
 	if d.measuring {
 		d.stream.AddConsumer(consumer.Name)
@@ -113,11 +130,12 @@ func (d *decoder) streamConsumer(version streamVersion) (pending int64) {
 	if version >= streamActiveTimes {
 		d.in.skip(8)
 	}
-	consumer.Pending, _ = d.streamIDs(false, (*memory.Stream).AddConsumerPending)
+	before := held.count
+	d.streamIDs(held, false, (*memory.Stream).AddConsumerPending)
+	consumer.Pending = held.count - before
 	if d.exporting && d.visitor.Consumer != nil {
 		d.visitor.Consumer(consumer)
 	}
-	return consumer.Pending
 }
 
 func (d *decoder) streamProducers() {

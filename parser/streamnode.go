@@ -6,8 +6,8 @@ const (
 	entrySharesFields = 2
 )
 
-// streamNodes walks n×(S id, S listpack).
-func (d *decoder) streamNodes() {
+// streamNodes walks n×(S id, S listpack), and counts the live entries if it is measuring.
+func (d *decoder) streamNodes() (entries int64) {
 	var previous StreamID
 	for i := range d.in.size() {
 		s := d.in.stringHead()
@@ -19,14 +19,15 @@ func (d *decoder) streamNodes() {
 			damaged("a stream has the same node twice")
 		}
 		if previous = base; d.openPack(Listpack) {
-			d.streamNode(base)
+			entries += d.streamNode(base)
 			d.stream.AddNode(base, d.pack.size)
 		}
 	}
+	return entries
 }
 
 // streamNode walks a listpack of: live count, deleted count, shared field names, 0, entries.
-func (d *decoder) streamNode(base StreamID) {
+func (d *decoder) streamNode(base StreamID) (entries int64) {
 	live, deleted, shared := d.listpackInteger(), d.listpackInteger(), d.listpackInteger()
 	d.stream.shared, d.stream.ends = d.stream.shared[:0], append(d.stream.ends[:0], 0)
 	var sharedLargest, sharedBytes int64
@@ -37,7 +38,7 @@ func (d *decoder) streamNode(base StreamID) {
 	if shared < 0 || d.listpackInteger() != 0 {
 		damaged("a stream node's field names do not end where they should")
 	}
-	for d.blob.next() != packEnd {
+	for entries = live; d.blob.next() != packEnd; {
 		switch flags := d.streamEntry(base, shared); {
 		case flags&entryDeleted != 0:
 			deleted--
@@ -53,6 +54,7 @@ func (d *decoder) streamNode(base StreamID) {
 		damaged("a stream node miscounts its entries")
 	}
 	d.closePack()
+	return entries
 }
 
 // streamEntry walks: flags, the id less base, values or counted pairs, the number of those items.
