@@ -128,6 +128,7 @@ func (o *rdbToolsOptions) sayOmitted(omitted values.Omitted) {
 	note(omitted.Modules, "the values of module keys", "-c protocol carries them")
 	note(omitted.Functions, "function libraries", "-c protocol carries them when no filter is given")
 	note(omitted.Expired, "keys that had expired when the dump was saved", "-x and -a bring none back")
+	note(omitted.Expiries, "the expiries that KeyDB or Dragonfly gave members", "only loading the dump restores them")
 	if omitted.ModuleData {
 		say("-c " + o.command + " left out what modules store beside values, such as search indexes; only loading the dump restores that")
 	}

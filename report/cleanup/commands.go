@@ -124,13 +124,15 @@ func (c *commands) conditions(k kind) []string {
 func (k kind) onServer() (typeName, length string) {
 	typeName, command := k.typ.String(), [parser.NumTypes]string{
 		parser.String: "STRLEN", parser.List: "LLEN", parser.Set: "SCARD", parser.SortedSet: "ZCARD",
-		parser.Hash: "HLEN", parser.Stream: "XLEN", parser.Array: "ARCOUNT",
+		parser.Hash: "HLEN", parser.Stream: "XLEN", parser.Array: "ARCOUNT", parser.PathHash: "PHPATHCOUNT",
 	}[k.typ]
 	switch {
 	case k.typ == parser.SortedSet:
 		typeName = "zset"
 	case k.module == "vectorset":
 		typeName, command = k.module, "VCARD"
+	case k.typ == parser.Cron:
+		return "unknown", "1"
 	case k.typ == parser.Module:
 		return k.module, "1" // the name is made of letters, digits, - and _
 	}

@@ -111,7 +111,8 @@ func (w *walk) begin() {
 
 func (w *walk) text(p parser.Piece) {
 	c := &w.current
-	isName := p.Role != parser.Value && w.typ != parser.Stream
+	nested := w.typ == parser.Stream || w.typ == parser.PathHash // an element has fields of its own
+	isName := p.Role == parser.Member || p.Role == parser.Field && !nested
 	if p.First() && (isName || w.typ == parser.List) {
 		w.begin()
 	}
@@ -122,7 +123,7 @@ func (w *walk) text(p parser.Piece) {
 	case w.options.Values:
 		if p.First() && p.Role == parser.Field && c.value.size > 0 {
 			c.value.add([]byte(" "))
-		} else if p.First() && p.Role == parser.Value && w.typ == parser.Stream {
+		} else if p.First() && p.Role == parser.Value && nested {
 			c.value.add([]byte("="))
 		}
 		c.value.add(p.Bytes)

@@ -183,6 +183,10 @@ func (c *commands) lastInsert(index uint64) { c.nextInsert = index + 1 }
 
 // fieldExpiry follows the command that sets the field. A time that has passed deletes it.
 func (c *commands) fieldExpiry(unixMs int64) {
+	if c.entry.Type != parser.Hash {
+		c.omitted.Expiries++
+		return
+	}
 	if unixMs >= c.savedMs {
 		if c.options.NoExpiry {
 			return

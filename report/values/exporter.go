@@ -45,6 +45,7 @@ type Omitted struct {
 	Streams    int64 // written without their entries
 	Modules    int64 // keys written without their values
 	Expired    int64 // keys that a change of expiries would have brought back
+	Expiries   int64 // of Dragonfly's set members, and those that KeyDB's EXPIREMEMBER gave
 	Functions  int64 // libraries
 	ModuleData bool  // see parser.Reader.HasModuleData
 }
@@ -179,6 +180,7 @@ func (b *batch) write() error {
 	x.omitted.Streams += b.omitted.Streams
 	x.omitted.Modules += b.omitted.Modules
 	x.omitted.Expired += b.omitted.Expired
+	x.omitted.Expiries += b.omitted.Expiries
 	b.text, b.runs, b.omitted = b.text[:0], b.runs[:0], Omitted{}
 	return b.err
 }

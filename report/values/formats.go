@@ -12,6 +12,7 @@ import (
 type shape struct {
 	first   string // follows the key
 	middle  string
+	within  string // the fields and values of a stream entry or a path
 	between string // the elements
 	last    string
 	empty   string // follows the key in place of all the rest
@@ -27,7 +28,8 @@ func NewJSON(w io.Writer, escape Escape) *Exporter {
 	l.fill(pairs)
 	l.shapes[parser.String] = shape{first: `":"`, last: `"`}
 	l.shapes[parser.List], l.shapes[parser.Set] = items, items
-	l.shapes[parser.Stream] = shape{first: `":{"`, middle: `":["`, between: `"],"`, last: `"]}`, empty: pairs.empty}
+	l.shapes[parser.Stream] = shape{first: `":{"`, middle: `":["`, within: `","`, between: `"],"`, last: `"]}`, empty: pairs.empty}
+	l.shapes[parser.PathHash] = l.shapes[parser.Stream]
 
 	x := l.exporter(w)
 	x.separator, x.emptyDatabases = ",", true

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"io"
 	"strconv"
 
@@ -103,7 +104,7 @@ func (l *lister) element() {
 }
 
 func (l *lister) piece(p parser.Piece) {
-	isName := p.Role == parser.Field || l.entry.Type == parser.SortedSet
+	isName := p.Role == parser.Field && l.entry.Type != parser.PathHash || p.Role == parser.Member && l.entry.Type != parser.Set
 	if p.First() {
 		l.punctuate(isName)
 	}
@@ -123,9 +124,9 @@ func (l *lister) punctuate(isName bool) {
 	case l.named:
 		l.named = false
 		l.put(l.shape.middle)
-	case l.entry.Type == parser.Stream:
+	case l.entry.Type == parser.Stream, l.entry.Type == parser.PathHash && !isName:
 		l.spill()
-		l.put(`","`)
+		l.put(cmp.Or(l.shape.within, " "))
 	case l.lines && l.entry.Type == parser.List:
 		l.index(l.elements)
 		l.punctuate(isName)

@@ -46,6 +46,7 @@ func NewProtocol(w io.Writer, o ProtocolOptions) *Exporter {
 	}
 	x.afterDump = func(r *parser.Reader) error {
 		x.omitted.ModuleData = x.omitted.ModuleData || r.HasModuleData()
+		x.omitted.Expiries += r.UnreportedExpiries()
 		for _, code := range r.Functions() {
 			if o.NoFunctions {
 				x.omitted.Functions++
