@@ -59,7 +59,7 @@ func (f *finder) inPattern(p *family) {
 			fmt.Sprintf("%s would be compact but for an element of over %d bytes. The longest has %s.", counted(long, noun), compactValue, text.Count(long.longest)),
 			fmt.Sprintf("Shorten that element, or set %s-value to %d. Keys convert when they are next loaded or written anew.", setting, int64(1)<<bits.Len64(uint64(long.longest-1))))
 		addSaving(Shrunken, "Shrunken collections", shrunken,
-			fmt.Sprintf("%s would fit the compact encoding. They once were larger, or %s-entries is set low.", counted(shrunken, noun), setting),
+			fmt.Sprintf("%s would fit the compact encoding. They once were larger, or %s-entries is set low. Spare room in their tables, which a dump does not show, is saved too.", counted(shrunken, noun), setting),
 			"Rewrite each with DUMP and RESTORE REPLACE (passing its TTL), or restart the server from a dump.")
 	}
 	shrinks := func(of fixable, noun string) string {

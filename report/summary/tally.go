@@ -139,21 +139,24 @@ const listNode = 8 << 10 // bytes, by default
 
 // addCompactable takes a table or skiplist that has few enough elements for a listpack.
 func (t *tally) addCompactable(e *parser.Entry, k memory.Key, m *memory.Model) bool {
-	const header, score = 7, 6 // a score takes from 2 bytes to about 20
-	place, entries, most, blob := 0, e.Elements, int64(compactEntries), header+e.DataBytes+2*e.LongElements
+	// A listpack holds an element much as a dump does, numbers too, with one byte more.
+	// A score takes 8 bytes in a dump, and from 2 to about 20 in a listpack.
+	const header, scoreSaving = 6, 2
+	place, entries, most := 0, e.Elements, int64(compactEntries)
+	blob := header + e.Serialized - e.Compressed + e.Uncompressed + e.LongElements
 	switch e.Type {
 	case parser.Hash:
 		entries, most = 2*e.Elements, compactHashEntries
 	case parser.Set:
 		place = 1
 	case parser.SortedSet:
-		place, blob = 2, blob+score*e.Elements
+		place, blob = 2, blob-scoreSaving*e.Elements
 	}
 	packsSets := m.ListIsPacked(0) // both came with Redis 7.2
 	if e.Elements > most || e.FieldTTLs > 0 || e.Type == parser.Set && !packsSets {
 		return false
 	}
-	saving := e.Heap - m.Packed(k, blob+2*entries).Heap
+	saving := e.Heap - m.Packed(k, blob+entries).Heap
 	switch {
 	case e.LongElements == 0:
 		t.fixables().shrunken[place].add(e, saving)

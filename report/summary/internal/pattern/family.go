@@ -104,7 +104,7 @@ func (fs *Families) rules() []*rule {
 		}
 	}
 	for _, r := range mine(shapes, familyShapes) {
-		if r.keys >= wordlessKeys || words(r.shape) != "" {
+		if r.keys >= wordlessKeys || r.letters > 0 {
 			found = append(found, r)
 		}
 	}
@@ -119,8 +119,15 @@ func (fs *Families) rules() []*rule {
 			place[name(r.shape)], rules = len(rules), append(rules, r)
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool {
-		return slices.ContainsFunc(rules, func(wide *rule) bool { return wide != r && wide.supersedes(r) })
+	for i, r := range rules {
+		// Where the separators are weak, some names hold them too.
+		wider := newRule(strings.ReplaceAll(r.shape, string(rune(codeStar+1)), string(rune(codeStar+2))), r.keys)
+		if slices.ContainsFunc(rules, func(narrow *rule) bool { return wider.dwarfs(narrow) && !r.dwarfs(narrow) }) {
+			rules[i] = wider
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(rules), func(narrow *rule) bool {
+		return slices.ContainsFunc(rules, func(r *rule) bool { return r.generalizes(narrow) || r.dwarfs(narrow) })
 	})
 	narrowestFirst(kept)
 	return kept
@@ -134,14 +141,15 @@ func widest(a, b string) string {
 	return string(shape)
 }
 
-// supersedes reports whether narrow is a mere case of r: that of one busy user,
-// or of the few random names that happen to start with a separator or a number.
-func (r *rule) supersedes(narrow *rule) bool {
-	how := r.covers([]byte(narrow.shape))
-	if how == notCovered || words(r.shape) == "" && words(narrow.shape) != "" {
-		return false
-	}
-	return how == fully && len(r.stars) > len(narrow.stars) || words(r.shape) == words(narrow.shape) && 10*narrow.keys < r.keys
+// generalizes reports whether narrow is r with a value for some star, as for one busy user.
+func (r *rule) generalizes(narrow *rule) bool {
+	return len(r.stars) > len(narrow.stars) && r.covers([]byte(narrow.shape)) == fully && (r.letters > 0 || narrow.letters == 0)
+}
+
+// dwarfs reports whether narrow is just the few of r's names that happen to have
+// a separator or a number in the same place.
+func (r *rule) dwarfs(narrow *rule) bool {
+	return 10*narrow.keys < r.keys && narrow.letters <= r.letters+min(r.letters, 2) && r.covers([]byte(narrow.shape)) != notCovered
 }
 
 func (fs *Families) addAlone(row int) {
@@ -163,7 +171,7 @@ func (fs *Families) addCovered(r *rule, rows []int, total Usage) {
 		}
 	}
 	slices.Sort(counts)
-	typical, wordless := counts[len(counts)/2], words(r.shape) == ""
+	typical, wordless := counts[len(counts)/2], r.letters == 0
 
 	f := &Family{shape: r.shape}
 	for _, row := range rows {

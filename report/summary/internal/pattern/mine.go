@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// A position folds into a star if it has manyValues values, or as many values
-// of at most fewKeys keys each as the miner's least.
+// A position folds into a star if it has manyValues values, or someValues light ones.
 const (
 	manyValues = 50
+	someValues = 16
 	fewKeys    = 10
 )
 
@@ -80,9 +80,20 @@ func groupBy(items []item, text func(item) string) []group {
 }
 
 // light tells whether a value looks like one of many, rather than a word of the schema.
-func (g group) light() bool {
-	i := strings.IndexByte(g.text, codeInt)
-	return g.keys <= fewKeys || endsWord(g.text, i)
+func (g group) light(prefix string) bool {
+	if g.keys <= fewKeys || endsWord(g.text, strings.IndexByte(g.text, codeInt)) {
+		return true
+	}
+	if g.items[0].level > 1 || words(prefix) == "" || len(g.items) < fewKeys {
+		return false
+	}
+	// It may be the first half of a name, as ann is in user_ann_lee_cart.
+	following := make(map[string]bool)
+	for _, it := range g.items {
+		it.at += len(g.text)
+		following[it.part()] = true
+	}
+	return 2*len(following) > len(g.items)
 }
 
 type miner struct {
@@ -104,9 +115,9 @@ func (m *miner) fold(prefix string, items []item) {
 		return
 	}
 	groups := groupBy(items, item.next)
-	heavy, sizes := 0, make([]int, len(groups))
+	heavy, sizes, light := 0, make([]int, len(groups)), make([]bool, len(groups))
 	for i, g := range groups {
-		if sizes[i] = len(g.items); !g.light() {
+		if sizes[i], light[i] = len(g.items), g.light(prefix); !light[i] {
 			heavy++
 		}
 	}
@@ -114,9 +125,9 @@ func (m *miner) fold(prefix string, items []item) {
 	outstanding := max(m.least, 10*sizes[len(sizes)/2])
 
 	var varied []group
-	for _, g := range groups {
+	for i, g := range groups {
 		part := g.items[0].part()
-		if part == "" || len(part) == 1 && isPlaceholder(part[0]) || len(g.items) >= outstanding || heavy < manyValues && !g.light() {
+		if part == "" || len(part) == 1 && isPlaceholder(part[0]) || len(g.items) >= outstanding || heavy < manyValues && !light[i] {
 			m.keep(prefix, g)
 		} else {
 			varied = append(varied, g)
@@ -124,7 +135,7 @@ func (m *miner) fold(prefix string, items []item) {
 	}
 	var rest []item
 	for _, g := range varied {
-		if len(varied) < min(m.least, manyValues) {
+		if len(varied) < someValues {
 			m.keep(prefix, g)
 		} else {
 			rest = append(rest, g.items...)
@@ -241,7 +252,8 @@ func (m *miner) starEnds(items []item) []int {
 			rareParts++
 		}
 	}
-	if rareParts < m.least || len(depths) < 3 {
+	// Two depths of strong separators are more likely two families.
+	if rareParts < m.least || len(depths) < 2 || len(depths) < 3 && items[0].level > 1 {
 		return ends
 	}
 	for i, it := range items {

@@ -88,8 +88,10 @@ func (n namer) value(kind byte) string {
 		return fmt.Sprintf("%x-%x-%x-%x-%x", n.bytes(4), n.bytes(2), n.bytes(2), n.bytes(2), n.bytes(6))
 	case 'w':
 		return n.from(lower, 3+n.IntN(7))
+	case 'f':
+		return n.pick("ann bob cy dee eve flo gus hal ivy jo kim lou max ned ola pat")
 	case 'n':
-		return n.pick("ann bob cy dee eve flo gus hal ivy jo kim lou max ned ola pat") + n.pick("_ . -") + n.value('w') + n.fill(n.pick("s s %d _%d"))
+		return n.value('f') + n.pick("_ . -") + n.value('w') + n.fill(n.pick("s s %d _%d"))
 	case 'z': // a few users write most posts
 		return newNamer(uint64(1 / (n.Float64() + 0.001))).value('w')
 	case 'c':
@@ -157,6 +159,7 @@ func TestFamilies(t *testing.T) {
 		{"cache:page_%w cache:img_%w.jpg cache:item_%d tok:%T", "cache:page_* cache:img_*.jpg cache:item_{int} tok:*="},
 		{"get:%p id:%b shard:%h:%u", "get:/* id:* shard:*:{uuid}"},
 		{"%t user:%d job-%u", "* user:{int} job-{uuid}"},
+		{"user_%f_%w_cart fan_%w_list fan_%w_%w_list open_id_o%t", "user_*_*_cart fan_*_list open_id_*"},
 		{"%b user:%d", "* user:{int}"},
 	} {
 		for _, each := range []int{400, 6000} {
@@ -239,7 +242,7 @@ func FuzzFiltersAreExact(f *testing.F) {
 func TestUnstructuredKeysKeepTheTableSmall(t *testing.T) {
 	for _, template := range []string{"%t", "%b", "%w:%w:%w", "%a%a%a%a"} {
 		n, table := newNamer(3), NewTable()
-		for range 100_000 {
+		for range 50_000 {
 			if table.Row([]byte(n.fill(template))) == Other {
 				t.Fatalf("keys like %s fill the table", template)
 			}

@@ -5,19 +5,21 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A rule is a shape with stars, which covers many shapes.
 type rule struct {
-	shape string
-	runs  [][]byte // what lies around the stars
-	stars []byte
-	row   int   // in a Table
-	keys  int64 // of the shapes that it was mined from
+	shape   string
+	runs    [][]byte // what lies around the stars
+	stars   []byte
+	letters int   // in its words
+	row     int   // in a Table
+	keys    int64 // of the shapes that it was mined from
 }
 
 func newRule(shape string, keys int64) *rule {
-	r := &rule{shape: shape, keys: keys}
+	r := &rule{shape: shape, keys: keys, letters: utf8.RuneCountInString(words(shape))}
 	start := 0
 	for i := range len(shape) {
 		if isStar(shape[i]) {
@@ -82,7 +84,7 @@ func starFor(b byte) byte {
 // narrowestFirst sorts rules so that the first to cover a shape says most about it.
 func narrowestFirst(rules []*rule) {
 	slices.SortStableFunc(rules, func(a, b *rule) int {
-		return cmp.Or(len(words(b.shape))-len(words(a.shape)), len(b.shape)-len(a.shape), strings.Compare(a.shape, b.shape))
+		return cmp.Or(b.letters-a.letters, len(b.shape)-len(a.shape), strings.Compare(a.shape, b.shape))
 	})
 }
 

@@ -1,0 +1,327 @@
+package summary
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rdblens/rdblens/fixtures"
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/text"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func summarize(t testing.TB, w *Writer, workers int, dumps ...[]byte) *Summary {
+	t.Helper()
+	for i, dump := range dumps {
+		r := must(parser.NewReader(bytes.NewReader(dump)))
+		r.Workers = workers
+		if err := report.Copy(report.Dump{Name: fmt.Sprintf("dump%d.rdb", i), Reader: r}, w.Filter, w); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return w.Summary()
+}
+
+func jsonOf(s *Summary) []byte {
+	var b bytes.Buffer
+	if err := s.WriteJSON(&b); err != nil {
+		panic(err)
+	}
+	return b.Bytes()
+}
+
+// found lists the findings as "kind subject".
+func found(s *Summary) (list []string) {
+	for _, f := range s.Findings {
+		list = append(list, strings.TrimSpace(string(f.Kind)+" "+subject(f)))
+	}
+	return list
+}
+
+func sameItems(t *testing.T, what string, got, want []string) {
+	t.Helper()
+	got, want = slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))
+	if !slices.Equal(got, want) {
+		t.Errorf("%s:\n got %q\nwant %q", what, got[:min(len(got), 40)], want)
+	}
+}
+
+const savedAt = 1_800_000_000
+
+// A stringDump is a dump of strings being put together, with no checksum.
+type stringDump []byte
+
+func newStringDump() stringDump {
+	return stringDump("REDIS0011\xfa").text("ctime").text(strconv.Itoa(savedAt))
+}
+
+func (d stringDump) text(s string) stringDump {
+	return append(binary.BigEndian.AppendUint32(append(d, 0x80), uint32(len(s))), s...)
+}
+
+func (d stringDump) database(n int) stringDump {
+	return binary.BigEndian.AppendUint32(append(d, 0xfe, 0x80), uint32(n))
+}
+
+// set adds a key. A TTL of 0 seconds is none.
+func (d stringDump) set(key, value string, ttl int) stringDump {
+	if ttl != 0 {
+		d = binary.LittleEndian.AppendUint64(append(d, 0xfc), uint64(savedAt+ttl)*1000)
+	}
+	return append(d, 0).text(key).text(value)
+}
+
+func (d stringDump) end() []byte { return append(d, "\xff\x00\x00\x00\x00\x00\x00\x00\x00"...) }
+
+// variedDump has several blocks of keys with and without structure.
+func variedDump(keys int) []byte {
+	d, r := newStringDump(), rand.New(rand.NewPCG(1, 1))
+	for i := range keys {
+		word := strconv.FormatUint(r.Uint64(), 36)
+		if i%(keys/3) == 0 {
+			d = d.database(i / (keys / 3))
+		}
+		names := []string{fmt.Sprint("user:", i), "user:" + word + ":cart", word, fmt.Sprintf("{t%d}:%x", r.IntN(3), r.Uint64()), "it's:" + word + "\x00"}
+		d = d.set(names[r.IntN(len(names))], word[:r.IntN(9)], r.IntN(3)*r.IntN(200_000))
+	}
+	return d.end()
+}
+
+func TestTotalsAgreeWithServers(t *testing.T) {
+	for _, dump := range fixtures.All() {
+		s := must(Load(bytes.NewReader(jsonOf(summarize(t, NewWriter(), 0, dump.Bytes(t))))))
+		keys, elements, longest := make(map[string]int64), make(map[string]int64), make(map[string]int64)
+		var stringBytes, noTTL int64
+		for _, row := range dump.Rows(t) {
+			keys[row.Type]++
+			elements[row.Type] += row.Elements
+			longest[row.Type] = max(longest[row.Type], row.Elements)
+			if row.Type == "string" {
+				stringBytes += row.Size
+			}
+			if row.ExpiryMs == fixtures.None {
+				noTTL++
+			}
+		}
+		if len(s.Types) != len(keys) || s.NoTTL.Keys != noTTL {
+			t.Errorf("%s: %d types and %d keys without a TTL, want %d and %d", dump.Name, len(s.Types), s.NoTTL.Keys, len(keys), noTTL)
+		}
+		for _, got := range s.Types {
+			if got.Keys != keys[got.Type] || got.Elements != elements[got.Type] || got.Longest.Keys[0].Elements != longest[got.Type] {
+				t.Errorf("%s: wrong totals of %s", dump.Name, got.Type)
+			}
+			if got.Type == "string" && got.Size != stringBytes && (s.Dumps[0].Cluster || !strings.Contains(dump.Name, "cluster")) {
+				t.Errorf("%s: strings take %d bytes, want %d", dump.Name, got.Size, stringBytes)
+			}
+		}
+	}
+}
+
+func TestSameForAnyNumberOfWorkers(t *testing.T) {
+	dump := variedDump(60_000)
+	want := summarize(t, NewWriter(), 1, dump, dump)
+	for _, workers := range []int{2, 7} {
+		if got := summarize(t, NewWriter(), workers, dump, dump); !bytes.Equal(jsonOf(got), jsonOf(want)) {
+			t.Errorf("%d workers differ from one", workers)
+		}
+	}
+	total := func(buckets []Bucket) (c Count) {
+		for _, b := range buckets {
+			c.add(b.Count)
+		}
+		return c
+	}
+	expiring := Count{want.Keys - want.NoTTL.Keys, want.Size - want.NoTTL.Size}
+	if want.Keys != 120_000 || total(want.Sizes) != want.Count || total(want.TTLs) != expiring || total(want.Timeline) != expiring {
+		t.Error("the histograms do not add up")
+	}
+}
+
+// filterOf reads the flags that patterns' filters use.
+func filterOf(args []string) *report.Filter {
+	f := new(report.Filter)
+	for pair := range slices.Chunk(args, 2) {
+		switch value := pair[1]; pair[0] {
+		case "--match":
+			f.Match = append(f.Match, report.NewGlob(value))
+		case "--exclude":
+			f.Exclude = append(f.Exclude, report.NewGlob(value))
+		case "--regex":
+			f.Regex = append(f.Regex, must(report.NewRegex(value)))
+		case "-n":
+			f.Databases = append(f.Databases, must(strconv.ParseInt(value, 10, 64)))
+		default:
+			panic(pair[0])
+		}
+	}
+	return f
+}
+
+func TestFiltersSelectTheirPatterns(t *testing.T) {
+	for _, dump := range [][]byte{fixtures.Awkward.Bytes(t), variedDump(900)} {
+		for _, c := range []struct{ flags, groups string }{{}, {"-n 0", "user:1* user:* \\x00*"}, {"--match *e*", "*5"}, {"--regex e", ""}} {
+			w := NewWriter()
+			w.Filter = filterOf(strings.Fields(c.flags))
+			for glob := range strings.FieldsSeq(c.groups) {
+				w.Groups = append(w.Groups, report.NewGlob(glob))
+			}
+			filters := 0
+			for _, p := range summarize(t, w, 1, dump).Patterns {
+				if p.FilterArgs == nil {
+					continue
+				}
+				filters++
+				again := NewWriter()
+				again.Filter = filterOf(p.FilterArgs)
+				if got := summarize(t, again, 1, dump); got.Count != p.Count {
+					t.Errorf("%v: %s selects %v, but %s is %v", c, p.Filter, got.Count, p.Pattern, p.Count)
+				}
+			}
+			if filters == 0 && c.flags != "--regex e" {
+				t.Errorf("%v: no pattern has a filter", c)
+			}
+		}
+	}
+}
+
+func TestDemoFindings(t *testing.T) {
+	// These are what fixtures/remake plants.
+	sameItems(t, "findings", found(summarize(t, NewWriter(), 0, fixtures.Demo.Bytes(t))), []string{
+		"big_key queue:emails", "big_key leaderboard:spend", "big_key page:home", "big_key orders:status",
+		"hot_key page:home", "hot_key leaderboard:spend", "hot_key config:flags",
+		"hot_key cache:product:5001", "hot_key cache:product:5002", "hot_key cache:product:5003",
+		"compressible_values queue:emails", "compressible_values page:home", "compressible_values cache:product:{int}",
+		"stream_backlog events:orders", "mass_expiry cache:product:{int}", "long_element review:{int}",
+	})
+}
+
+func TestExpiryFindings(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		ttl  func(i int) int
+		want []string
+	}{
+		{"steady", func(i int) int { return 1 + i/1001 }, nil},
+		{"burst", func(i int) int { return max(i%25, 1) * (1 + i*min(i%25, 1)) }, []string{"mass_expiry job:{int}"}},
+		{"expired", func(i int) int { return 2*i - 4001 }, []string{"expired_keys"}},
+		{"dropped", func(i int) int { return i * min(i%20, 1) }, []string{"no_ttl job:{int}"}},
+	} {
+		d := newStringDump()
+		for i := range 60_000 {
+			d = d.set(fmt.Sprint("job:", i), "x", c.ttl(i))
+		}
+		sameItems(t, c.name, found(summarize(t, NewWriter(), 0, d.end())), c.want)
+	}
+}
+
+func TestBigKeysBeyondTwentyAreCounted(t *testing.T) {
+	d := newStringDump()
+	for i := range 25 {
+		d = d.set(fmt.Sprint("blob:", 10+i), strings.Repeat("x", 11_000), 1000+i)
+	}
+	findings := summarize(t, NewWriter(), 0, d.end()).Findings
+	if last := findings[len(findings)-1]; len(findings) != 21 || last.Kind != MoreBigKeys || last.Keys != 5 || *findings[0].Key != "blob:10" {
+		t.Errorf("%d findings, ending in %+v", len(findings), last)
+	}
+}
+
+func TestManyDatabasesAndLongNames(t *testing.T) {
+	d := newStringDump()
+	for db := range 3000 {
+		d = d.database(db).set("k", "v", 0)
+	}
+	s := summarize(t, NewWriter(), 0, d.set("long:"+strings.Repeat("é", 3<<20), "v", 0).end())
+	if len(s.Databases) != 1024 || s.Databases[1023].Database != 2999 || s.OtherDatabases.Keys != 3000-1024 {
+		t.Errorf("%d databases are listed, and the others have %v", len(s.Databases), s.OtherDatabases)
+	}
+	if k := s.Biggest.Keys[0]; k.NameBytes != 5+6<<20 || len(jsonOf(s)) > 1<<20 {
+		t.Errorf("the long name has %d bytes, and the summary %d", k.NameBytes, len(jsonOf(s)))
+	}
+}
+
+func TestTextFitsTheTerminal(t *testing.T) {
+	for _, dump := range append(fixtures.All(), fixtures.Demo, fixtures.Awkward) {
+		var b strings.Builder
+		if err := summarize(t, NewWriter(), 0, dump.Bytes(t)).WriteText(&b, text.Terminal{}, false); err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.SplitSeq(b.String(), "\n") {
+			if text.Width(line) > 80 || strings.Contains(line, "\x1b") {
+				t.Errorf("%s: %q", dump.Name, line)
+			}
+		}
+	}
+}
+
+// sample is the demo dump's summary as the first release stored it. It must never be remade.
+const sample = "testdata/format-1.json"
+
+func TestStoredSample(t *testing.T) {
+	stored := must(os.ReadFile(sample))
+	s := must(Load(bytes.NewReader(append([]byte("\ufeff"), stored...))))
+	if s.Keys != int64(len(fixtures.Demo.Rows(t))) || s.Dumps[0].ServerVersion != "7.2.11" {
+		t.Errorf("%d keys from %+v", s.Keys, s.Dumps)
+	}
+	// Fields may be added, but each stored one must keep its name.
+	written := string(jsonOf(s))
+	for line := range strings.Lines(string(stored)) {
+		if line = strings.TrimRight(line, ",\n"); !strings.Contains(written, line) {
+			t.Fatalf("lost %s", line)
+		}
+	}
+	for old, damaged := range map[string]string{
+		`"format_version": 1`: `"format_version": 2`, `"keys": 6833`: `"keys": 6834`, `"dump": 0`: `"dump": 1`,
+		`"page:home"`: `"\u001b[2J"`, `"heap_bytes": `: `"heap_bytes": -`, `"regex": "`: `"regex": "(`,
+	} {
+		if _, err := Load(strings.NewReader(strings.Replace(string(stored), old, damaged, 1))); err == nil {
+			t.Errorf("loaded a summary with %s", damaged)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(jsonOf(summarize(f, NewWriter(), 0, newStringDump().set("a:1", strings.Repeat("x", 11_000), 5).end())))
+	f.Add([]byte(`{"format_version":1}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		s, err := Load(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		if _, err := Load(bytes.NewReader(jsonOf(s))); err != nil {
+			t.Errorf("cannot load what was written: %v", err)
+		}
+		for _, full := range []bool{false, true} {
+			if err := s.WriteText(new(bytes.Buffer), text.Terminal{}, full); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
+func TestNoAllocationPerKey(t *testing.T) {
+	allocations := func(keys int) float64 {
+		d := newStringDump()
+		for i := range keys {
+			d = d.set(fmt.Sprintf("用户:{%d}:%x", i%7, uint64(i)*0x9e3779b97f4a7c15|0xf<<60), "v", 1+i)
+		}
+		dump := d.end()
+		return testing.AllocsPerRun(1, func() { summarize(t, NewWriter(), 1, dump) })
+	}
+	if few, many := allocations(20_000), allocations(60_000); many > few+200 {
+		t.Errorf("%v allocations for 20,000 keys, and %v for 60,000", few, many)
+	}
+}
