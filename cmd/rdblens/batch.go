@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -102,6 +104,11 @@ func (o *batchOptions) run(cmd *cobra.Command, sources []string) error {
 	stdout, err := output.Create("-", nil)
 	if err != nil {
 		return err
+	}
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" && o.Jobs <= 4 {
+		// Each dump leaves its buffers behind, so collect when they add up, not after every dump.
+		debug.SetGCPercent(800)
+		debug.SetMemoryLimit(320 << 20)
 	}
 	ctx := cmd.Context()
 	l, err := lake.Open(ctx, o.lake)

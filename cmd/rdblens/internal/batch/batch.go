@@ -79,12 +79,15 @@ func Ingest(ctx context.Context, sources []string, l *lake.Lake, location string
 		return nil
 	})
 	pending := slices.DeleteFunc(slices.Clone(jobs), (*job).hasEnded)
-	r.progress = source.NewProgressOf(func() (total int64) {
-		for _, j := range pending {
-			total += j.version.Size
+	var left int64
+	for _, j := range slices.Backward(pending) {
+		// While the later files will keep the other cores busy, more workers would only add buffers.
+		if left >= j.version.Size*int64(o.Jobs) {
+			j.workers = (runtime.GOMAXPROCS(0) + o.Jobs - 1) / o.Jobs
 		}
-		return total
-	})
+		left += j.version.Size
+	}
+	r.progress = source.NewProgressOf(func() int64 { return left })
 	defer r.progress.Close()
 
 	var group errgroup.Group

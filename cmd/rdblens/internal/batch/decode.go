@@ -35,6 +35,7 @@ func (j *job) decode(found source.Dump, as lake.Labels, keys io.WriteCloser) (de
 		j.header, j.archive = d.Header, found.InArchive
 		close(j.announced)
 	})
+	d.Workers = j.workers
 	rows := parquet.NewWriter(keys, report.Columns(true), parquet.Constant{Name: "instance", Value: unspelled(as.Instance)})
 	counter := j.run.options.NewSummary()
 	err = report.Copy(d, nil, rows, counter)

@@ -18,6 +18,7 @@ import (
 type job struct {
 	file
 	run     *Run
+	workers int // as in parser.Reader
 	results []Result
 	members []lake.Member
 	ended   chan struct{}

@@ -27,7 +27,7 @@ type File struct {
 	compressor io.WriteCloser // nil if there is none
 	err        error          // the first failure, after which Commit must not publish
 	ended      bool
-	staged     bool // its name comes last, and it must survive a power cut
+	staged     bool // its name comes last, and its content must be on the disk before that
 	onlyNew    bool // it must not replace a file
 }
 
@@ -155,13 +155,7 @@ func (f *File) publish() error {
 	if err := f.file.Close(); err != nil {
 		return err
 	}
-	if err := temporaries.rename(f.file, f.final, f.onlyNew); err != nil {
-		return err
-	}
-	if f.staged {
-		syncFolder(filepath.Dir(f.final))
-	}
-	return nil
+	return temporaries.rename(f.file, f.final, f.onlyNew)
 }
 
 // Abort discards the file. After Commit it does nothing, so it can be deferred.

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -22,7 +21,7 @@ type Stage struct {
 // there: this machine's files if no other process is using the stage, and any
 // that were last written before a time.
 func OpenStage(path string, abandoned time.Time) (*Stage, error) {
-	if err := makeFolder(path); err != nil {
+	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}
 	folder, err := os.Open(path)
@@ -63,36 +62,20 @@ func (s *Stage) Create() (*File, error) {
 	return f, nil
 }
 
-// CommitAs moves a staged file to path, making its folder if need be. Once it
-// returns, the file survives a power cut.
+// CommitAs moves a staged file to path, making its folder if need be. After a
+// power cut too, the file is whole or absent.
 func (f *File) CommitAs(path string) error {
 	f.name, f.final = path, path
-	_ = f.fail(makeFolder(filepath.Dir(path))) // Commit reports it
+	_ = f.fail(os.MkdirAll(filepath.Dir(path), 0o777)) // Commit reports it
 	return f.Commit()
 }
 
-// CommitAsNew is CommitAs, but fails with fs.ErrExist if path is taken.
+// CommitAsNew is CommitAs, but fails with fs.ErrExist if path is taken. As
+// others will rely on who came first, the name survives a power cut.
 func (f *File) CommitAsNew(path string) error {
 	f.onlyNew = true
+	defer syncFolder(filepath.Dir(path))
 	return f.CommitAs(path)
-}
-
-// makeFolder is os.MkdirAll for folders that must survive a power cut.
-func makeFolder(path string) error {
-	existing := path
-	for existing != filepath.Dir(existing) {
-		if _, err := os.Stat(existing); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		existing = filepath.Dir(existing)
-	}
-	if err := os.MkdirAll(path, 0o777); err != nil {
-		return err
-	}
-	for ; path != existing; path = filepath.Dir(path) {
-		syncFolder(filepath.Dir(path))
-	}
-	return nil
 }
 
 // syncFolder makes the names in a folder survive a power cut, on the systems
