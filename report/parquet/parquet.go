@@ -53,7 +53,7 @@ func NewWriter(w io.Writer, columns []report.Column, constants ...Constant) repo
 	for i, c := range constants {
 		encoders = append(encoders, &encoder{to: to[len(columns)+i], convert: repeat(newLabel(c.Value))})
 	}
-	return &writer{file: file, columns: columns, encoders: encoders}
+	return &writer{file: file, columns: columns, encoders: encoders, gathering: spare.Get().(*rows), encoding: spare.Get().(*rows)}
 }
 
 // fastSnappy writes the same format as the library's codec, which searches harder for matches.
@@ -68,7 +68,7 @@ type writer struct {
 	columns  []report.Column
 	encoders []*encoder
 
-	gathering, encoding rows
+	gathering, encoding *rows
 	running             errgroup.Group
 	grouped             int // the size of the row group so far
 }
@@ -102,7 +102,7 @@ func (w *writer) encode() error {
 	w.gathering.reset()
 	w.grouped += w.encoding.size()
 	for _, e := range w.encoders {
-		w.running.Go(func() error { return e.encode(&w.encoding) })
+		w.running.Go(func() error { return e.encode(w.encoding) })
 	}
 	return nil
 }
@@ -114,5 +114,9 @@ func (w *writer) Close() error {
 	if err := w.running.Wait(); err != nil {
 		return err
 	}
+	w.encoding.reset()
+	spare.Put(w.gathering)
+	spare.Put(w.encoding)
+	w.gathering, w.encoding = new(rows), new(rows)
 	return w.file.Close()
 }

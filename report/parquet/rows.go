@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"sort"
+	"sync"
 
 	pq "github.com/parquet-go/parquet-go"
 
@@ -20,6 +21,10 @@ type rows struct {
 	keys    []byte
 	keyEnds []int // one for every row
 }
+
+// spare holds the rows of closed writers. A program that writes many small files
+// would otherwise spend much of its time growing new ones.
+var spare = sync.Pool{New: func() any { return new(rows) }}
 
 func (r *rows) len() int  { return len(r.keyEnds) }
 func (r *rows) size() int { return r.len()*rowSize + len(r.keys) }
