@@ -143,7 +143,11 @@ func (d *decoder) content(c *cursor, role Role, size int64) {
 }
 
 func (d *decoder) exportText(c *cursor, role Role, size int64) {
-	for offset := int64(0); offset == 0 || offset < size; offset += MaxPiece {
+	if size <= MaxPiece {
+		d.exportWhole(role, c.take(int(size)))
+		return
+	}
+	for offset := int64(0); offset < size; offset += MaxPiece {
 		d.export(Piece{role, c.take(int(min(size-offset, MaxPiece))), offset, size})
 	}
 }
@@ -159,7 +163,11 @@ func (d *decoder) exportInteger(role Role, v int64) {
 }
 
 func (d *decoder) exportWhole(role Role, text []byte) {
-	d.export(Piece{Role: role, Bytes: text, Size: int64(len(text))})
+	if role < score && d.visitor.Text != nil { // passing a Piece on costs as much as decoding it
+		d.visitor.Text(Piece{role, text, 0, int64(len(text))})
+	} else {
+		d.export(Piece{role, text, 0, int64(len(text))})
+	}
 }
 
 func (d *decoder) export(p Piece) {

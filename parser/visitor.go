@@ -58,10 +58,10 @@ type Piece struct {
 }
 
 // First reports whether p begins its string.
-func (p Piece) First() bool { return p.Offset == 0 }
+func (p *Piece) First() bool { return p.Offset == 0 }
 
 // Last reports whether p ends its string.
-func (p Piece) Last() bool { return p.Offset+int64(len(p.Bytes)) == p.Size }
+func (p *Piece) Last() bool { return p.Offset+int64(len(p.Bytes)) == p.Size }
 
 // Role is what a string is to its value.
 type Role uint8

@@ -107,7 +107,7 @@ func (c *commands) element(arguments, size int64) *[]byte {
 	return &c.gathered
 }
 
-func (c *commands) piece(p parser.Piece) {
+func (c *commands) piece(p *parser.Piece) {
 	switch {
 	case p.Role == parser.Field || c.entry.Type == parser.SortedSet:
 		c.hold(&c.name, p) // for the score or the expiry that follows
@@ -145,7 +145,7 @@ func (c *commands) beginValue(size int64) (to *[]byte) {
 	return to
 }
 
-func (c *commands) hold(s *spool, p parser.Piece) {
+func (c *commands) hold(s *spool, p *parser.Piece) {
 	if p.First() {
 		s.reset()
 	}

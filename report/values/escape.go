@@ -34,8 +34,6 @@ type alphabet struct {
 	spellings [256]uint64
 }
 
-const longestSpelling = len(`\u0000`)
-
 func newAlphabet(escape Escape, json bool) *alphabet {
 	if json && escape == Spelled {
 		escape = UTF8
@@ -108,45 +106,54 @@ func isPlain(word uint64) bool {
 // mayJoin reports whether a byte of a word could begin a character of several, and the next continue it.
 func mayJoin(word, next uint64) bool { return word&(word<<1)&next&^(next<<1)&highBits != 0 }
 
+// A window is room for what eight bytes, and the rest of a character that they begin, can become.
+type window = [128]byte
+
+// appendSpellings goes a word at a time, and looks at characters only where there may be some.
 func (a *alphabet) appendSpellings(dst, text []byte) []byte {
-	n := len(dst)
-	if room := len(text)*longestSpelling + 8; cap(dst)-n < room {
-		dst = slices.Grow(dst, room)
-	}
-	dst = dst[:cap(dst)]
 	joins := a.escape == UTF8
-	for len(text) > 0 {
-		if len(text) > 8 {
-			word := binary.LittleEndian.Uint64(text)
-			if isPlain(word) {
-				binary.LittleEndian.PutUint64(dst[n:], word)
-				n, text = n+8, text[8:]
+	for i := 0; i < len(text); {
+		if cap(dst)-len(dst) < len(window{}) {
+			dst = slices.Grow(dst, len(window{})+len(text)-i)
+		}
+		to, rest, n := (*window)(dst[len(dst):cap(dst)]), text[i:], 0
+		if len(rest) > 8 {
+			if word := binary.LittleEndian.Uint64(rest); isPlain(word) {
+				binary.LittleEndian.PutUint64(to[:], word)
+				dst, i = dst[:len(dst)+8], i+8
+				continue
+			} else if !joins || !mayJoin(word, binary.LittleEndian.Uint64(rest[1:])) {
+				n = a.putByte(to, a.putByte(to, a.putByte(to, a.putByte(to, n, rest[0]), rest[1]), rest[2]), rest[3])
+				n = a.putByte(to, a.putByte(to, a.putByte(to, a.putByte(to, n, rest[4]), rest[5]), rest[6]), rest[7])
+				dst, i = dst[:len(dst)+n], i+8
 				continue
 			}
-			if !joins || !mayJoin(word, binary.LittleEndian.Uint64(text[1:])) {
-				for _, b := range text[:8] {
-					n += a.putByte(dst[n:], b)
-				}
-				text = text[8:]
-				continue
+		} else if len(text) >= 8 {
+			// The last word overlaps what has been appended, which is the same if it is plain.
+			if word := binary.LittleEndian.Uint64(text[len(text)-8:]); isPlain(word) {
+				dst = dst[:len(dst)+len(rest)]
+				binary.LittleEndian.PutUint64(dst[len(dst)-8:], word)
+				break
 			}
 		}
-		for rest := max(len(text)-8, 0); len(text) > rest; {
-			if text[0] >= 0xC2 && joins {
-				if r, size := utf8.DecodeRune(text); size > 1 {
-					n, text = n+a.putRune(dst[n:], r), text[size:]
+		for end := min(i+8, len(text)); i < end; {
+			if text[i] >= 0xC2 && joins {
+				if r, size := utf8.DecodeRune(text[i:]); size > 1 {
+					n, i = n+a.putRune(to[n:], r), i+size
 					continue
 				}
 			}
-			n, text = n+a.putByte(dst[n:], text[0]), text[1:]
+			n, i = a.putByte(to, n, text[i]), i+1
 		}
+		dst = dst[:len(dst)+n]
 	}
-	return dst[:n]
+	return dst
 }
 
-func (a *alphabet) putByte(dst []byte, b byte) int {
-	binary.LittleEndian.PutUint64(dst, a.spellings[b])
-	return int(a.spellings[b] >> 56)
+// putByte spells b at n, which is below 64, and returns where the spelling ends.
+func (a *alphabet) putByte(to *window, n int, b byte) int {
+	binary.LittleEndian.PutUint64(to[n&63:], a.spellings[b])
+	return n + int(a.spellings[b]>>56)
 }
 
 func (a *alphabet) putRune(dst []byte, r rune) int {
@@ -167,7 +174,7 @@ const shortText = 64 << 10
 type joiner struct{ pending []byte }
 
 // each calls emit with the parts of p that can be escaped so far.
-func (j *joiner) each(p parser.Piece, escape Escape, emit func([]byte)) {
+func (j *joiner) each(p *parser.Piece, escape Escape, emit func([]byte)) {
 	for part := range slices.Chunk(p.Bytes, shortText) {
 		j.pending = append(j.pending, part...)
 		end := safeCut(j.pending, escape)

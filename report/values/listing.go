@@ -28,7 +28,8 @@ func (l *listing) exporter(w io.Writer) *Exporter {
 	x.newVisitor = func(b *batch, _ parser.Header) parser.Visitor {
 		v := &lister{listing: l, batch: b}
 		return parser.Visitor{
-			Key: v.key, Entry: v.endKey, Text: v.piece, Score: v.score, Index: v.index, StreamEntry: v.streamEntry,
+			Key: v.key, Entry: v.endKey, Score: v.score, Index: v.index, StreamEntry: v.streamEntry,
+			Text: func(p parser.Piece) { v.piece(&p) },
 		}
 	}
 	x.afterDump = func(r *parser.Reader) error {
@@ -103,7 +104,7 @@ func (l *lister) element() {
 	l.elements++
 }
 
-func (l *lister) piece(p parser.Piece) {
+func (l *lister) piece(p *parser.Piece) {
 	isName := p.Role == parser.Field && l.entry.Type != parser.PathHash || p.Role == parser.Member && l.entry.Type != parser.Set
 	if p.First() {
 		l.punctuate(isName)
@@ -136,7 +137,7 @@ func (l *lister) punctuate(isName bool) {
 	}
 }
 
-func (l *lister) longPiece(p parser.Piece, isName bool) {
+func (l *lister) longPiece(p *parser.Piece, isName bool) {
 	if isName && l.escape == Base64 && p.First() && p.Last() {
 		l.text = l.appendName(l.text, p.Bytes)
 		return

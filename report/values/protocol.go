@@ -37,7 +37,7 @@ func NewProtocol(w io.Writer, o ProtocolOptions) *Exporter {
 		}
 		c.name.open, c.value.open, b.spools = o.Scratch, o.Scratch, []*spool{&c.name, &c.value}
 		return parser.Visitor{
-			Key: c.beginKey, Entry: c.endKey, Text: c.piece, Raw: c.payloadPart,
+			Key: c.beginKey, Entry: c.endKey, Raw: c.payloadPart, Text: func(p parser.Piece) { c.piece(&p) },
 			Score: c.score, FieldExpiry: c.fieldExpiry, Index: c.index, LastInsert: c.lastInsert,
 		}
 	}
