@@ -36,6 +36,14 @@ type keyID struct {
 
 func idOf(k summary.Key) keyID { return keyID{k.Database, k.Key, k.NameBytes} }
 
+func biggest(s *summary.Summary) []summary.Key {
+	keys := slices.Clone(s.Biggest.Keys)
+	for _, t := range s.Types {
+		keys = append(append(keys, t.Biggest.Keys...), t.Longest.Keys...)
+	}
+	return keys
+}
+
 // knownKeys is all that a summary tells of single keys.
 type knownKeys struct {
 	listed map[keyID]summary.Key
@@ -44,10 +52,7 @@ type knownKeys struct {
 }
 
 func knownKeysOf(s *summary.Summary) knownKeys {
-	keys := slices.Concat(s.Biggest.Keys, s.Hottest.Keys)
-	for _, t := range s.Types {
-		keys = append(append(keys, t.Biggest.Keys...), t.Longest.Keys...)
-	}
+	keys := append(biggest(s), s.Hottest.Keys...)
 	for _, p := range s.Patterns {
 		keys = append(keys, p.Largest)
 	}
@@ -72,7 +77,7 @@ func compareKeys(before, after *summary.Summary) []Key {
 	was, is := knownKeysOf(before), knownKeysOf(after)
 	keys := []Key{}
 	seen := make(map[keyID]bool)
-	for _, k := range slices.Concat(after.Biggest.Keys, before.Biggest.Keys) {
+	for _, k := range slices.Concat(biggest(after), biggest(before)) {
 		id := idOf(k)
 		if seen[id] {
 			continue

@@ -62,9 +62,7 @@ func (p *page) totals(d *Diff) {
 	row := func(name string, spell func(int64) string, before, after int64) []string {
 		return []string{name, spell(before), spell(after), signed(spell, after-before), rate(before, after)}
 	}
-	rows := [][]string{
-		row("Memory", text.Size, d.Old.Size, d.New.Size),
-	}
+	rows := [][]string{row("Memory", text.Size, d.Old.Size, d.New.Size)}
 	for _, t := range d.Types {
 		if t.Growth != 0 {
 			rows = append(rows, row("  "+t.Type, text.Size, t.Old.Size, t.New.Size))
@@ -108,15 +106,17 @@ func (p *page) patterns(patterns []Pattern) {
 		if c.Refolded() {
 			name += " †"
 		}
-		rows[c.Status] = append(rows[c.Status], []string{
-			signed(text.Size, c.Growth), rate(c.Old.Size, c.New.Size), text.Size(c.New.Size), signed(text.Count, c.New.Keys-c.Old.Keys), name,
-		})
+		row := []string{signed(text.Size, c.Growth), rate(c.Old.Size, c.New.Size), text.Size(c.New.Size), signed(text.Count, c.New.Keys-c.Old.Keys), name}
+		if c.Status == New || c.Status == Vanished {
+			row = slices.Delete(row, 1, 3)
+		}
+		rows[c.Status] = append(rows[c.Status], row)
 		if c.LostTTL {
 			lostTTL = append(lostTTL, []string{
 				text.Share(c.NoTTL.Old.Keys, c.Old.Keys), text.Share(c.NoTTL.New.Keys, c.New.Keys), signed(text.Size, c.NoTTL.Growth), name,
 			})
 		}
-		if c.Refolded() {
+		if c.Refolded() && (c.Status != Unchanged || c.LostTTL) {
 			refolded = append(refolded, []string{list(c.OldPatterns), list(c.NewPatterns)})
 		}
 	}
@@ -125,12 +125,12 @@ func (p *page) patterns(patterns []Pattern) {
 		return []text.Column{{Title: "change", Right: true, Style: style}, {Right: true}, {Title: "now", Right: true}, {Title: "keys", Right: true}, pattern}
 	}
 	p.section("Patterns that grew", columns(text.Red), rows[Grew])
-	p.section("New patterns", columns(text.Red), rows[New])
+	p.section("New patterns", slices.Delete(columns(text.Red), 1, 3), rows[New])
 	p.section("Patterns that lost their TTL", []text.Column{
 		{Title: "no TTL before", Right: true}, {Title: "now", Right: true, Style: text.Red}, {Title: "never expiring", Right: true}, pattern,
 	}, lostTTL)
 	p.section("Patterns that shrank", columns(text.Green), rows[Shrank])
-	p.section("Vanished patterns", columns(text.Green), rows[Vanished])
+	p.section("Vanished patterns", slices.Delete(columns(text.Green), 1, 3), rows[Vanished])
 	p.section("† Folded differently, so compared together", []text.Column{{Title: "old", Shrink: true}, {Title: "new", Shrink: true}}, refolded)
 }
 
@@ -155,7 +155,7 @@ func (p *page) keys(keys []Key) {
 		}
 	}
 	p.section("Big keys that grew", columns(text.Red), grew)
-	p.section("Big keys that shrank", columns(text.Green), shrank)
+	p.section("Big keys that shrank or are gone", columns(text.Green), shrank)
 	if slices.ContainsFunc(keys, func(k Key) bool { return k.Old.AtMost || k.New.AtMost }) {
 		p.paragraph(text.Faint, "≤ marks a key that was absent or too small to be listed. Its change is at least that shown.")
 	}

@@ -8,11 +8,13 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"html"
 	"io"
 	"io/fs"
 	"strings"
 
 	"github.com/rdblens/rdblens/report/summary"
+	"github.com/rdblens/rdblens/report/text"
 )
 
 //go:embed assets
@@ -25,11 +27,17 @@ func Write(w io.Writer, s *summary.Summary) error {
 	if err != nil {
 		return err
 	}
+	// Mail programs and file previews run no script.
+	var plain strings.Builder
+	if err := s.WriteText(&plain, text.Terminal{}); err != nil {
+		return err
+	}
 	style, script := join("assets/*.css"), join("assets/*.js")+"showReport();\n"
 	_, err = strings.NewReplacer(
 		"{{policy}}", "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src "+hash(style)+"; script-src "+hash(script),
 		"{{style}}", style,
 		"{{script}}", script,
+		"{{text}}", html.EscapeString(plain.String()),
 		"{{summary}}", string(data),
 	).WriteString(w, join("assets/page.html"))
 	return err

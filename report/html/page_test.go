@@ -115,14 +115,14 @@ func TestNamesStayText(t *testing.T) {
 		s := summaryOf(pattern(name, 1, 100))
 		s.Selection, s.Notes = name, []string{name}
 		s.Dumps[0] = summary.Dump{Source: name, Server: name, ServerVersion: name, Model: name}
-		s.Patterns[0].Largest, s.Patterns[0].Examples, s.Patterns[0].Filter = key, []string{name}, name
+		s.Patterns[0].Largest, s.Patterns[0].Examples, s.Patterns[0].Filter = key, []string{name + "2"}, name
 		s.Biggest.Keys = []summary.Key{key}
 		s.Findings = []summary.Finding{{Title: name, Key: &name, Evidence: name, Fix: name, Filter: name}}
 		b.open(s, phone)
 		b.expect(tileNames, name)
 		b.click(".tile", "")
 		b.expect("h1, #findings summary .name, #keys td .name", name, name, name)
-		b.expect(".detail .name", name, name, name)
+		b.expect(".detail .name", name, name, name+"2")
 		b.expect("img")
 		b.expectNoOverflow()
 	}

@@ -66,7 +66,7 @@ const [byMemory, byKeys] = measures;
 // letters cannot reorder that.
 function keyName(name, wholeBytes) {
   if (name === "") return el("i.faint", null, "(empty name)");
-  return el("bdi.name", { dir: "ltr" }, name, wholeBytes && el("i.faint", null, `… (${size(wholeBytes)} in all)`));
+  return el("bdi.name", { dir: "ltr", title: name.length > 80 ? name : undefined }, name, wholeBytes && el("i.faint", null, `… (${size(wholeBytes)} in all)`));
 }
 
 function patternName(name) {

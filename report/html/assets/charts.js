@@ -23,8 +23,9 @@ function histogram(title, buckets, measure, { tick, range }) {
     point(current + by);
   }
 
-  const every = Math.ceil(buckets.length / 4);
-  const ticks = buckets.map((bucket, i) => i % every === 0 && i / buckets.length <= 0.8 &&
+  // A time needs more room than a size. Every other tick is left out on a phone.
+  const every = Math.ceil(buckets.length / (buckets.length > 24 ? 4 : 8));
+  const ticks = buckets.map((bucket, i) => i % every === 0 && i / buckets.length <= 0.88 &&
     el("span", { style: { left: percent(i, buckets.length) } }, tick(bucket.from)));
   point(buckets.findIndex((bucket) => measure.of(bucket) === tallest));
   return el("figure.card", null,
@@ -35,7 +36,7 @@ function histogram(title, buckets, measure, { tick, range }) {
 }
 
 function chartsSection(s) {
-  const axis = (tick, end = tick) => ({ tick, range: ({ from, to }) => (to ? `${end(from)} to ${end(to)}` : `${end(from)} and up`) });
+  const axis = (tick) => ({ tick, range: ({ from, to }) => (to ? `${tick(from)} to ${tick(to)}` : `${tick(from)} and up`) });
   const roundSize = (bytes) => size(bytes).replace(/\.0+ /, " ");
   const timeline = s.expiry_timeline ?? [];
   const width = timeline[0]?.to - timeline[0]?.from;
@@ -43,12 +44,12 @@ function chartsSection(s) {
   const part = width >= 86400 ? [0, 10] : width >= 60 ? [5, 16] : [11, 19];
   const charts = [
     ["Key sizes", s.size_histogram, axis(roundSize)],
+    ["Time left to live", s.ttl_histogram, axis(age)],
+    ["Time since last use", s.idle_histogram, axis(age)],
     ["Expiry timeline (UTC)", timeline, {
       tick: (seconds) => moment(seconds).slice(...part),
       range: ({ from, to }) => (to ? `${age(to - from)} from ${moment(from)}` : `${moment(from)} or later`),
     }],
-    ["Time left to live", s.ttl_histogram, axis(age)],
-    ["Time since last use", s.idle_histogram, axis(age)],
   ].filter(([, buckets]) => buckets?.length);
 
   const grid = el("div.charts");

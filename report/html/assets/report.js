@@ -39,9 +39,9 @@ function overview(s, title) {
       s.selection && [" · only keys chosen by ", el("code", null, s.selection)]),
     el("dl.stats", null,
       stat("Memory", size(s.size_in_bytes), `in ${plural(s.keys, "key")}`),
-      stat("Real heap", size(s.heap_bytes), used ? `the server used ${size(used)}` : "with the keyspace's tables"),
+      stat("Real heap", size(s.heap_bytes), used ? `server used ${size(used)}` : "with all overhead"),
       stat("Never expires", share(s.no_ttl.size_in_bytes, s.size_in_bytes), `${size(s.no_ttl.size_in_bytes)} in ${plural(s.no_ttl.keys, "key")}`),
-      stat("Findings", el("a", { href: "#findings" }, count(s.findings.length)), saving ? `best fix saves about ${size(saving)}` : s.findings.length ? "each with a fix" : "nothing to fix")));
+      stat("Findings", el("a", { href: "#findings" }, count(s.findings.length)), saving ? `one saves ~${size(saving)}` : s.findings.length ? "each with a fix" : "nothing to fix")));
 }
 
 // listKeys is the command that lists the keys which some filter flags select.
@@ -49,6 +49,7 @@ const listKeys = (filter) => command(`rdblens keys DUMP ${filter}`);
 
 function patternsSection(s) {
   const below = el("div.card");
+  const hint = el("p.hint", null, "Open a tile to look inside. Pick a pattern for its largest key, and the filter that selects its keys.");
   const root = patternTree(s.patterns);
   const map = treemap(root, select);
   const link = (pattern) => el("button.link", { onclick: () => map.reveal(pattern) }, patternName(pattern.pattern));
@@ -65,12 +66,12 @@ function patternsSection(s) {
   }
 
   select(root);
-  return { link, node: section("patterns", "Where the memory is", map.controls, map.node, below) };
+  return { link, node: section("patterns", "Where the memory is", map.controls, map.node, hint, below) };
 }
 
 function patternDetail(s, p) {
   const fact = (label, ...value) => el("div", null, el("dt", null, label), el("dd", null, value));
-  const largest = p.largest_key;
+  const largest = p.largest_key, others = (p.examples ?? []).filter((name) => name !== largest.key);
   return el("div.detail", null,
     el("h3", null, patternName(p.pattern), (p.types ?? []).map(typeTag)),
     el("dl.facts", null,
@@ -81,8 +82,8 @@ function patternDetail(s, p) {
       fact("No TTL", `${plural(p.no_ttl.keys, "key")} (${share(p.no_ttl.keys, p.keys)})`)),
     el("dl.facts", null,
       fact(`Largest key, ${size(largest.size_in_bytes)}`, keyName(largest.key, largest.name_bytes)),
-      p.examples?.length && fact("Examples", p.examples.map((name) => el("div", null, keyName(name))))),
-    p.filter && listKeys(p.filter));
+      others.length && fact("Others", others.map((name) => el("div", null, keyName(name))))),
+    p.filter ? listKeys(p.filter) : el("p.faint", null, "No filter selects exactly these keys."));
 }
 
 function findingsSection(s, patterns) {
@@ -105,8 +106,14 @@ function findingsSection(s, patterns) {
         f.filter && listKeys(f.filter)));
   }
 
+  const items = s.findings.map(item);
+  // Closed details, unlike hidden rows, are opened by the browser's own search.
+  if (items.length > 12) {
+    const rest = items.splice(10);
+    items.push(el("details.rest", null, el("summary", null, el("span.what", null, `${rest.length} more findings`)), rest));
+  }
   return section("findings", "What to do", null,
-    el("div.card.findings", null, s.findings.length ? s.findings.map(item) : el("p", null, "No findings: nothing in this data calls for a change.")),
+    el("div.card.findings", null, items.length ? items : el("p", null, "No findings: nothing in this data calls for a change.")),
     s.notes.map((note) => el("p.note", null, note)));
 }
 

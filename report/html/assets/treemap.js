@@ -27,12 +27,12 @@ function treeNode(name, patterns, children) {
 }
 
 // tile lays nodes out in a box as near-squares, by the method of Bruls, Huizing
-// and van Wijk. Those that would be too small to press become one node.
+// and van Wijk. Those too small to read become one node, of at most half the box.
 function tile(nodes, measure, width, height, smallest) {
   const scale = (width * height) / sum(nodes, measure.of);
   const area = (node) => measure.of(node) * scale;
   const queue = [...nodes].sort((a, b) => area(b) - area(a));
-  const cut = queue.findIndex((node, i) => i >= 8 && area(node) < smallest);
+  const cut = queue.findIndex((node, i) => area(node) < smallest && 2 * sum(queue.slice(i), area) <= width * height);
   if (cut > 0 && cut < queue.length - 1) {
     const rest = queue.splice(cut), patterns = rest.flatMap((node) => node.patterns);
     queue.push({ ...treeNode(`${count(patterns.length)} smaller patterns`, patterns, rest), gathered: true });
@@ -65,11 +65,16 @@ function treemap(root, onSelect) {
   let trail = [root], picked = null, measure = byMemory;
   const crumbs = el("nav.crumbs", { "aria-label": "Place in the map" });
   const map = el("div.map", { role: "group", "aria-label": "Map of key patterns", onkeydown: ({ key }) => key === "Escape" && back() });
-  const boxesOf = (node) => tile(node.children, measure, map.clientWidth, map.clientHeight, 1200);
+  const boxesOf = (node) => tile(node.children, measure, map.clientWidth, map.clientHeight, 2400);
   const place = ({ x, y, w, h }) => ({ left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` });
-  const figures = (node) => `${measure.spell(measure.of(node))} · ${share(measure.of(node), measure.of(root))}`;
+  const figures = (node) => [measure.spell(measure.of(node)), el("span", null, ` · ${share(measure.of(node), measure.of(root))}`)];
   const describe = (node) => `${node.name}: ${size(node.size_in_bytes)}, ${plural(node.keys, "key")}`;
-  const caption = (node) => el("span.caption", null, el("bdi", { dir: "ltr" }, node.name), el("small", null, figures(node)));
+  const caption = ({ node, w, h }, name = node.name) => w > 50 && h > 26 &&
+    el("span.caption", null, el("bdi", { dir: "ltr" }, breakable(name)), el("small", null, figures(node)));
+  const breakable = (name) => (name || "(empty name)").split(/(?<=[:/|._#])/).map((part) => [part, el("wbr")]);
+
+  // A group's name is the start that its members share, and an ellipsis.
+  const nameWithin = (group, node) => (!node.gathered && node.name.slice(group.name.length - 1)) || node.name;
 
   function back() {
     if (picked) go(trail, null, picked);
@@ -87,13 +92,13 @@ function treemap(root, onSelect) {
   function button(box) {
     const { node, w, h } = box, header = 26;
     const nested = node.children && !node.gathered && w > 110 && h > 80;
-    const inner = nested && tile(node.children, measure, w - 8, h - header - 6, 200).map((part) =>
+    const inner = nested && tile(node.children, measure, w - 8, h - header - 6, 600).map((part) =>
       el(`span.tile.${typeClass(part.node.types)}`, { style: place({ ...part, x: part.x + 3, y: part.y + header }), title: describe(part.node) },
-        part.w > 56 && part.h > 26 && caption(part.node)));
+        caption(part, nameWithin(node, part.node))));
     return el(`button.tile.${nested ? "nested" : typeClass(node.types)}`, {
       style: place(box), title: describe(node), "aria-label": describe(node), "aria-pressed": node.children ? undefined : node === picked,
       onclick: () => (node.children ? go([...trail, node], null) : go(trail, node === picked ? null : node, node)),
-    }, w > 56 && h > 26 && caption(node), inner);
+    }, caption(box), inner);
   }
 
   function draw() {
