@@ -5,12 +5,14 @@ package html_test
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/rdblens/rdblens/fixtures"
 	"github.com/rdblens/rdblens/report/summary"
 	"github.com/rdblens/rdblens/report/text"
 )
@@ -110,7 +112,7 @@ func TestLightAndDark(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	b := newBrowser(t)
-	for _, name := range []string{"</script><img src=x onerror=alert(1)>", "<!--<script>", "{{script}}&amp;", strings.Repeat("长", 340)} {
+	for _, name := range []string{hostile, "<!--<script>", "{{script}}&amp;", strings.Repeat("长", 340)} {
 		key := summary.Key{Key: name, Type: name, Encoding: name, Size: 100}
 		s := summaryOf(pattern(name, 1, 100))
 		s.Selection, s.Notes = name, []string{name}
@@ -125,6 +127,34 @@ func TestNamesStayText(t *testing.T) {
 		b.expect(".detail .name", name, name, name+"2")
 		b.expect("img")
 		b.expectNoOverflow()
+	}
+}
+
+func TestRealDumps(t *testing.T) {
+	b := newBrowser(t)
+	b.open(summarize(t, fixtures.Awkward.Bytes(t)), desktop)
+	b.click("#keys input", "")
+	b.press("<img")
+	b.expect("#keys td .name", hostile)
+	b.expect("img")
+
+	shards := func(names ...string) (dumps [][]byte) {
+		for _, name := range names {
+			dumps = append(dumps, fixtures.Of("redis-8.8.0", name).Bytes(t))
+		}
+		return dumps
+	}
+	for _, dumps := range [][][]byte{
+		{fixtures.Demo.Bytes(t)}, {fixtures.Awkward.Bytes(t)}, shards("empty"), shards("types", "module", "lru", "lfu", "cluster"),
+	} {
+		b.open(summarize(t, dumps...), phone)
+		for i := range len(b.texts(".choice button, .more button, summary")) {
+			evaluate[bool](b, fmt.Sprintf(`!document.querySelectorAll(".choice button, .more button, summary")[%d]?.click()`, i))
+			if odd := regexp.MustCompile(`undefined|NaN |Infinity|\[object`).FindString(b.texts("main")[0]); odd != "" {
+				t.Fatalf("the page says %q", odd)
+			}
+			b.expectNoOverflow()
+		}
 	}
 }
 

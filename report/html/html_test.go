@@ -1,0 +1,45 @@
+package html_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/html"
+	"github.com/rdblens/rdblens/report/summary"
+)
+
+const hostile = "</script><img src=x onerror=alert(1)>"
+
+func summarize(t *testing.T, dumps ...[]byte) *summary.Summary {
+	t.Helper()
+	w := summary.NewWriter()
+	for _, dump := range dumps {
+		r, err := parser.NewReader(bytes.NewReader(dump))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := report.Copy(report.Dump{Name: "dump.rdb", Reader: r}, nil, w); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return w.Summary()
+}
+
+func TestPageHoldsNamesButNoValuesOrMarkup(t *testing.T) {
+	dump := "REDIS0009" +
+		"\x00" + string(rune(len(hostile))) + hostile + "\x08secret-1" +
+		"\x04\x09some-hash\x01\x08secret-2\x08secret-3" +
+		"\xff\x00\x00\x00\x00\x00\x00\x00\x00"
+	var page strings.Builder
+	if err := html.Write(&page, summarize(t, []byte(dump))); err != nil {
+		t.Fatal(err)
+	}
+	for part, want := range map[string]bool{"some-hash": true, "onerror": true, "secret": false, "<img": false} {
+		if strings.Contains(page.String(), part) != want {
+			t.Errorf("holding %q is not %v", part, want)
+		}
+	}
+}
