@@ -11,12 +11,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/fixtures"
-	"github.com/rdblens/rdblens/fixtures/server"
 )
-
-func promtool(args ...string) *exec.Cmd {
-	return exec.Command(filepath.Join(server.Tools(), "prometheus", "bin", "promtool"), args...)
-}
 
 func TestPromtoolAcceptsMetrics(t *testing.T) {
 	awkward, empty := fixtures.Awkward.Path(), fixtures.Of("redis-7.2.11", "empty").Path()
@@ -32,7 +27,7 @@ func TestPromtoolAcceptsMetrics(t *testing.T) {
 			if err != nil || !bytes.Contains(metrics, []byte("\nrdblens_pattern_keys{")) {
 				t.Fatalf("%v\n%s", err, metrics)
 			}
-			check := promtool("check", "metrics")
+			check := exec.Command("promtool", "check", "metrics")
 			check.Stdin = bytes.NewReader(metrics)
 			if out, err := check.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)
@@ -51,7 +46,7 @@ func TestPromtoolAcceptsTheManualsAlerts(t *testing.T) {
 	if err := os.WriteFile(path, rules, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := promtool("check", "rules", path).CombinedOutput(); err != nil {
+	if out, err := exec.Command("promtool", "check", "rules", path).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
 	metrics, err := exec.Command("rdblens", fixtures.Demo.Path(), "--max-total-size", "1TB", "--format", "prom").Output()

@@ -29,7 +29,7 @@ func Write(w io.Writer, s *summary.Summary) error {
 	}
 	// Mail programs and file previews run no script.
 	var plain strings.Builder
-	if err := s.WriteText(&plain, text.Terminal{}); err != nil {
+	if err := s.WriteText(&plain, text.Terminal{}, true); err != nil {
 		return err
 	}
 	style, script := join("assets/*.css"), join("assets/*.js")+"showReport();\n"

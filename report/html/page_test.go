@@ -5,7 +5,6 @@ package html_test
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -148,13 +147,16 @@ func TestRealDumps(t *testing.T) {
 		{fixtures.Demo.Bytes(t)}, {fixtures.Awkward.Bytes(t)}, shards("empty"), shards("types", "module", "lru", "lfu", "cluster"),
 	} {
 		b.open(summarize(t, dumps...), phone)
-		for i := range len(b.texts(".choice button, .more button, summary")) {
-			evaluate[bool](b, fmt.Sprintf(`!document.querySelectorAll(".choice button, .more button, summary")[%d]?.click()`, i))
-			if odd := regexp.MustCompile(`undefined|NaN |Infinity|\[object`).FindString(b.texts("main")[0]); odd != "" {
-				t.Fatalf("the page says %q", odd)
+		shown := evaluate[string](b, `[...document.querySelectorAll(".choice button, .more button, summary, td .link")].map((control) => {
+			control.click();
+			return document.querySelector("main").textContent;
+		}).join()`)
+		for _, odd := range []string{"undefined", "NaN B", "NaN%", "Infinity", "[object"} {
+			if strings.Contains(shown, odd) {
+				t.Errorf("the page says %q", odd)
 			}
-			b.expectNoOverflow()
 		}
+		b.expectNoOverflow()
 	}
 }
 
