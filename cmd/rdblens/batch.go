@@ -107,7 +107,7 @@ func (o *batchOptions) run(cmd *cobra.Command, sources []string) error {
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" && o.Jobs <= 4 {
 		// Each dump leaves its buffers behind, so collect when they add up, not after every dump.
-		debug.SetGCPercent(800)
+		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(320 << 20)
 	}
 	ctx := cmd.Context()

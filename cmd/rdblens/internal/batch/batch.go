@@ -74,7 +74,7 @@ func Ingest(ctx context.Context, sources []string, l *lake.Lake, location string
 	r := &Run{options: o, lake: l, folders: found.folders, decoders: make(chan struct{}, o.Jobs)}
 
 	jobs := make([]*job, len(found.files))
-	each(len(jobs), func(i int) error {
+	_ = each(len(jobs), func(i int) error {
 		jobs[i] = r.newJob(ctx, found.files[i])
 		return nil
 	})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/source"
-	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/parquet"
 	"github.com/rdblens/rdblens/report/summary"
@@ -19,7 +18,6 @@ import (
 type decoded struct {
 	snapshot          lake.Snapshot
 	summary           *summary.Summary
-	header            parser.Header
 	verified, partial bool
 }
 
@@ -31,10 +29,6 @@ func (j *job) decode(found source.Dump, as lake.Labels, keys io.WriteCloser) (de
 	if err != nil {
 		return decoded{}, err
 	}
-	j.announce.Do(func() {
-		j.header, j.archive = d.Header, found.InArchive
-		close(j.announced)
-	})
 	d.Workers = j.workers
 	rows := parquet.NewWriter(keys, report.Columns(true), parquet.Constant{Name: "instance", Value: unspelled(as.Instance)})
 	counter := j.run.options.NewSummary()
@@ -52,7 +46,7 @@ func (j *job) decode(found source.Dump, as lake.Labels, keys io.WriteCloser) (de
 	if s.Taken.IsZero() {
 		s.Taken = j.fileTime(found)
 	}
-	return decoded{s, sum, d.Header, d.Verified(), d.LacksLaterWrites()}, nil
+	return decoded{s, sum, d.Verified(), d.LacksLaterWrites()}, nil
 }
 
 // fileTime falls back on the archive's, as some give their members no time or a made-up one.

@@ -96,8 +96,8 @@ var rules = sync.OnceValue(func() pathRules {
 		hour, sixty      = `(?:[01]\d|2[0-3])`, `[0-5]\d`
 		zone             = `(?:Z|UTC|\+\d\d:?\d\d|-\d\d:\d\d)?`
 
-		// After a date, -0001 to -0099 are ElastiCache's shards, and /1234 may be a port.
-		hourMinute = `[T_.]?` + hour + sixty + `|[- ](?:(?:0[1-9]|1\d|2[0-3])` + sixty + `|0000)`
+		// After a date, -0001 to -0099 are shards, as ElastiCache numbers them, and /1234 may be a port.
+		hourMinute = `T?` + hour + sixty + `|[-_. ](?:(?:0[1-9]|1\d|2[0-3])` + sixty + `|0000)`
 		clock      = `(?:[-T_. /]?` + hour + `(?:[-:_.h]` + sixty + `(?:[-:_.m]` + sixty + `s?)?|` + sixty + sixty + `)(?:\.\d{3,9})?|` +
 			hourMinute + `|T?` + hour + `)` + zone
 		date = year + `[-_./]` + month + `[-_./]` + day + `|` + year + month + day + `|` + day + `[-_.]` + day + `[-_.]` + year +

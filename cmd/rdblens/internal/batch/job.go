@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"strings"
-	"sync"
 
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/source"
-	"github.com/rdblens/rdblens/parser"
 )
 
 // A job brings one file's dumps into the lake.
@@ -24,18 +22,16 @@ type job struct {
 	ended   chan struct{}
 
 	// Of two copies in one run, the earlier must be the one that the lake names,
-	// whichever is read first. So a job says what its dump begins with.
-	announced chan struct{}
-	announce  sync.Once
-	header    parser.Header
-	archive   bool
+	// whichever is read first. So a job of one dump says which that is.
+	identified chan struct{}
+	id         string
 
 	decoding bool // it holds one of the run's tokens
 }
 
 // newJob returns a job that has ended already if the file need not be read.
 func (r *Run) newJob(ctx context.Context, f file) *job {
-	j := &job{file: f, run: r, ended: make(chan struct{}), announced: make(chan struct{})}
+	j := &job{file: f, run: r, ended: make(chan struct{}), identified: make(chan struct{})}
 	j.version.Host = r.options.Naming.Name
 	if f.err != nil {
 		j.fail(f.name, f.err)
@@ -188,7 +184,11 @@ func (j *job) ingest(ctx context.Context, d source.Dump, as lake.Labels, repeate
 		return Result{}, errAgain
 	}
 	j.setDecoding(false)
-	j.awaitCopies(earlier, read.header)
+	if !d.InArchive && !repeated {
+		j.id = read.snapshot.ID
+		close(j.identified)
+	}
+	awaitCopies(earlier, read.snapshot.ID)
 
 	result := Result{Status: Duplicate, Labels: own, Partial: read.partial}
 	if result.Snapshot, err = l.Claim(ctx, read.snapshot); err != nil {
@@ -205,12 +205,12 @@ func (j *job) ingest(ctx context.Context, d source.Dump, as lake.Labels, repeate
 }
 
 // awaitCopies waits for the earlier jobs that may hold the same dump.
-func (j *job) awaitCopies(earlier []*job, header parser.Header) {
+func awaitCopies(earlier []*job, id string) {
 	for _, other := range earlier {
 		select {
 		case <-other.ended:
-		case <-other.announced:
-			if other.archive || other.header == header {
+		case <-other.identified:
+			if other.id == id {
 				<-other.ended
 			}
 		}

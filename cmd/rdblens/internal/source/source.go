@@ -102,7 +102,7 @@ func (w *walker) unwrap(d Dump, layers int) error {
 			d.Reader = unwrapped{plain, c.name, s}
 			err = w.unwrap(d, layers+1)
 			if errors.Is(err, errStopped) && w.input.readerAt == nil {
-				go plain.Close() //nolint:errcheck // it waits for a read ahead, which a silent pipe may never answer
+				go plain.Close() // it waits for a read ahead, which a silent pipe may never answer
 			} else {
 				_ = plain.Close()
 			}

@@ -39,12 +39,12 @@ func (s stream) explain(wrapper string, err error) error {
 	return damaged(wrapper, err)
 }
 
-// damaged does not wrap err, so that nobody takes a cut for a clean end.
+// damaged wraps no EOF, so that nobody takes a cut for a clean end.
 func damaged(wrapper string, err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return fmt.Errorf("the %s is cut short; copy it again", wrapper)
 	}
-	return fmt.Errorf("the %s cannot be unpacked (%v); copy it again, or unpack it first", wrapper, err)
+	return fmt.Errorf("the %s cannot be unpacked (%w); copy it again, or unpack it first", wrapper, err)
 }
 
 // unwrapped is the content of a wrapper around a stream.
