@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
@@ -217,6 +218,9 @@ func (u *unfolder) keep(dst, read []byte) []byte {
 	const mostParts = 1 << 16
 	if u.heldBytes += len(read); u.heldBytes > maxHeldBytes || len(u.parts) > mostParts {
 		fail(errors.New("what Dragonfly saved between the chunks of one value is over the limit of 512 MB; take a dump with SAVE RDB"))
+	}
+	if len(read) > cap(dst)-len(dst) {
+		dst = slices.Grow(dst, max(len(dst), len(read))) // append's smaller steps leave five times as much garbage
 	}
 	return append(dst, read...)
 }
