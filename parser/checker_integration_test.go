@@ -64,7 +64,7 @@ func TestRejectsWhatRedisCheckRDBRejects(t *testing.T) {
 				}
 			}
 			types := slices.Sorted(maps.Keys(byType))
-			program, path := filepath.Join(server.Tools(), checker, "bin", "redis-check-rdb"), filepath.Join(t.TempDir(), "changed.rdb")
+			program, path := server.Program(checker, "check-rdb"), filepath.Join(t.TempDir(), "changed.rdb")
 			random := rand.New(rand.NewPCG(1, 1))
 			var rejected, measuring, exporting int
 			for range *mutations {
