@@ -74,10 +74,11 @@ func TestWhatCannotBeToldIsABreach(t *testing.T) {
 
 func TestNamedPattern(t *testing.T) {
 	check := func(patterns ...summary.Pattern) []Breach {
-		return Limits{PatternSizes: []PatternSize{{Size: 900}, {"user:{int}", 500}, {"big", 1000}}}.Check(withPatterns(patterns...), nil, taken)
+		return Limits{PatternSizes: []PatternSize{{Size: 900}, {"user:{int}", 500}, {"big", 1000}, {"(other)", 1000}}}.Check(withPatterns(patterns...), nil, taken)
 	}
 	expect(t, check(pattern("big", 1000), pattern("user:{int}", 500), pattern("user:{int}:cart", 900)))
 	expect(t, check(pattern("user:{int}:cart", 900), pattern("order:{int}", 900)))
+	expect(t, check(pattern("big", 1), pattern("user:{int}", 1), pattern("(other)", 1000)))
 	expect(t, check(pattern("user:{int}", 501)),
 		`pattern_size: pattern "user:{int}" takes 501 B, over the limit of 500 B`)
 	expect(t, check(pattern("*:{int}", 400), pattern("(other)", 200)),

@@ -32,10 +32,10 @@ func (j *judge) patternSize(limit PatternSize, all []PatternSize) {
 	}
 	for _, p := range j.Patterns {
 		switch {
-		case p.Size <= limit.Size:
+		case p.Size <= limit.Size, slices.ContainsFunc(all, func(own PatternSize) bool { return own.covers(p) }):
 		case p.Other:
 			j.breach(PatternBytes, "the keys of no listed pattern take %s", over(p.Size, limit.Size))
-		case !slices.ContainsFunc(all, func(own PatternSize) bool { return own.covers(p) }):
+		default:
 			j.breach(PatternBytes, "pattern %s takes %s", quote(p.Pattern), over(p.Size, limit.Size))
 		}
 	}
