@@ -27,7 +27,7 @@ Filters apply to dumps: give those that a saved summary was made with.`,
 		RunE: o.run,
 	}
 	o.output.add(cmd.Flags(), "text", "json")
-	o.summarizer.add(cmd.Flags())
+	o.addFlags(cmd.Flags())
 	return cmd
 }
 

@@ -27,7 +27,7 @@ type summarizer struct {
 	readDump bool
 }
 
-func (z *summarizer) add(flags *pflag.FlagSet) {
+func (z *summarizer) addFlags(flags *pflag.FlagSet) {
 	z.flags.Var(repeated("GLOB", &z.groups, parseGlob), "group", "count matching keys as one pattern; repeatable")
 	z.filter.add(&z.flags)
 	z.dumps.add(&z.flags)
@@ -62,6 +62,9 @@ func (z *summarizer) summarize(ctx context.Context, inputs ...string) (*summary.
 	if saved == nil {
 		z.readDump = true
 		return s, nil
+	}
+	if len(saved.Dumps) == 0 {
+		return nil, fmt.Errorf("%s: not a summary: it describes no dump", inputs[0])
 	}
 	if s.Selection != "" && s.Selection != saved.Selection {
 		return nil, usagef("%s was saved with %s, and cannot be filtered again; give its dump instead", inputs[0], cmp.Or(saved.Selection, "no filter"))

@@ -43,7 +43,7 @@ given instead, to see it in another format.`,
 	flags := cmd.Flags()
 	o.output.add(flags, "text", "json", "html", "prom")
 	flags.BoolVar(&o.all, "all", false, "in text, show every pattern's filter and every finding")
-	o.summarizer.add(flags)
+	o.addFlags(flags)
 	o.budgets.add(flags)
 	flags.StringVar(&o.instance, "instance", "", "`NAME` in metrics (default: that of the .prom file)")
 	return cmd

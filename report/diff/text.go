@@ -102,7 +102,7 @@ func (p *page) patterns(patterns []Pattern) {
 	rows := make(map[Status][][]string)
 	var lostTTL, refolded [][]string
 	for _, c := range greatestFirst(patterns, func(c Pattern) int64 { return c.Growth }) {
-		name := c.Pattern
+		name := cmp.Or(c.Pattern, `""`)
 		if c.Refolded() {
 			name += " †"
 		}

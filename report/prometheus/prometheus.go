@@ -36,8 +36,7 @@ func Write(w io.Writer, instances ...Instance) error {
 	}
 	out := bufio.NewWriter(w)
 	for _, g := range all.list {
-		fmt.Fprintf(out, "# HELP %s %s\n# TYPE %[1]s gauge\n", g.name, g.help)
-		out.WriteString(g.samples.String())
+		fmt.Fprintf(out, "# HELP %s %s\n# TYPE %[1]s gauge\n%[3]s", g.name, g.help, &g.samples)
 	}
 	return out.Flush()
 }
