@@ -200,15 +200,8 @@ func (f *finder) patternOf(s *seat) string {
 // bursts finds the seconds in which far more keys expire than in those around.
 func (f *finder) bursts() {
 	const around = 60
-	var crowded []*seat
-	for i := range f.seconds.seats {
-		if s := &f.seconds.seats[i]; s.Keys >= burstKeys {
-			crowded = append(crowded, s)
-		}
-	}
-	slices.SortStableFunc(crowded, func(a, b *seat) int { return cmp.Compare(b.Keys, a.Keys) })
 	var reported []uint64
-	for _, s := range crowded {
+	for _, s := range f.seconds.holders(burstKeys) {
 		near := func(second uint64) bool { return max(second, s.id)-min(second, s.id) <= around }
 		if len(reported) == mostOfKind || slices.ContainsFunc(reported, near) {
 			continue
@@ -257,9 +250,8 @@ func (f *finder) expired() {
 // crowdedTags finds the hash tags that hold a twentieth of all, and returns the sizes that they put in their slots.
 func (f *finder) crowdedTags() map[int]int64 {
 	explained := make(map[int]int64)
-	for i := range f.tags.seats {
-		s := &f.tags.seats[i]
-		if 20*s.Size < f.summary.Size && 20*s.Keys < f.summary.Keys || s.Keys < crowdedKeys && (s.Keys < 10 || s.Size < 1<<20) {
+	for _, s := range f.tags.holders(10) {
+		if 20*s.Size < f.summary.Size && 20*s.Keys < f.summary.Keys || s.Keys < crowdedKeys && s.Size < 1<<20 {
 			continue
 		}
 		slot := int(s.id >> 32)
@@ -267,7 +259,7 @@ func (f *finder) crowdedTags() map[int]int64 {
 		f.add(Finding{
 			Kind: HashTagSkew, Title: "Crowded hash tag", Pattern: f.patternOf(s), Count: s.Count,
 			Evidence: fmt.Sprintf("The tag {%s} puts at least %s (%s, %s of all) in slot %d, which a cluster cannot divide between shards.",
-				spell(f.tags.names[i]), text.Plural(s.Keys, "key"), text.Size(s.Size), text.Share(s.Size, f.summary.Size), slot),
+				spell(f.tags.names[f.tags.place(s.id)]), text.Plural(s.Keys, "key"), text.Size(s.Size), text.Share(s.Size, f.summary.Size), slot),
 			Fix: "Give one tag only to keys that a single command or script uses together, such as those of one user.",
 		})
 	}

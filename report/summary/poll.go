@@ -1,5 +1,10 @@
 package summary
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A vote is one key's, for the second in which it expires or for its hash tag.
 type vote struct {
 	id   uint64
@@ -12,10 +17,12 @@ type vote struct {
 // A poll finds the ids that have far more votes than others, in bounded memory.
 // Each id has one seat, which it takes once it has outvoted the holder.
 type poll struct {
-	size  uint64 // a power of two
-	seats []seat
-	names [][]byte // of the seats' holders
+	size  uint64             // a power of two
+	pages []*[pageSeats]seat // made as needed, for the sake of small dumps
+	names map[uint64][]byte  // of the holders, by place
 }
+
+const pageSeats = 32
 
 type seat struct {
 	id   uint64
@@ -26,19 +33,28 @@ type seat struct {
 	loyal int32 // that row's lead
 }
 
-func (p *poll) cast(v vote, weight int64, name []byte) {
-	if p.seats == nil {
-		p.seats = make([]seat, p.size)
+func (p *poll) place(id uint64) uint64 { return id & (p.size - 1) }
+
+func (p *poll) seat(id uint64) *seat {
+	if p.pages == nil {
+		p.pages, p.names = make([]*[pageSeats]seat, p.size/pageSeats), make(map[uint64][]byte)
 	}
-	place := v.id & (p.size - 1)
-	s := &p.seats[place]
+	page := &p.pages[p.place(id)/pageSeats]
+	if *page == nil {
+		*page = new([pageSeats]seat)
+	}
+	return &(*page)[id%pageSeats]
+}
+
+func (p *poll) cast(v vote, weight int64, name []byte) {
+	s := p.seat(v.id)
 	if s.id != v.id || s.Keys == 0 {
 		if s.lead -= weight; s.lead >= 0 {
 			return
 		}
 		*s = seat{id: v.id, lead: -s.lead - weight}
-		if name != nil {
-			p.name(place, name)
+		if place := p.place(v.id); name != nil {
+			p.names[place] = append(p.names[place][:0], name...)
 		}
 	}
 	s.lead += weight
@@ -53,19 +69,25 @@ func (p *poll) cast(v vote, weight int64, name []byte) {
 	}
 }
 
-func (p *poll) name(place uint64, name []byte) {
-	if p.names == nil {
-		p.names = make([][]byte, p.size)
-	}
-	p.names[place] = append(p.names[place][:0], name...)
-}
-
 // count is at most that of id's keys, and all of them if it has had its seat to itself.
 func (p *poll) count(id uint64) Count {
-	if s := &p.seats[id&(p.size-1)]; s.id == id {
+	if s := p.seat(id); s.id == id {
 		return s.Count
 	}
 	return Count{}
+}
+
+// holders returns the seats with at least so many keys, those with most first.
+func (p *poll) holders(keys int64) (seats []*seat) {
+	for _, page := range p.pages {
+		for i := 0; page != nil && i < pageSeats; i++ {
+			if page[i].Keys >= keys {
+				seats = append(seats, &page[i])
+			}
+		}
+	}
+	slices.SortStableFunc(seats, func(a, b *seat) int { return cmp.Compare(b.Keys, a.Keys) })
+	return seats
 }
 
 // oneRow reports whether nine in ten of the keys are known to be of s.row.

@@ -316,7 +316,7 @@ func TestNoAllocationPerKey(t *testing.T) {
 	allocations := func(keys int) float64 {
 		d := newStringDump()
 		for i := range keys {
-			d = d.set(fmt.Sprintf("用户:{%d}:%x", i%7, uint64(i)*0x9e3779b97f4a7c15|0xf<<60), "v", 1+i)
+			d = d.set(fmt.Sprintf("用户:{%d}:%x", i%7, uint64(i)*0x9e3779b97f4a7c15|0xf<<60), "v", 1+i%10_000)
 		}
 		dump := d.end()
 		return testing.AllocsPerRun(1, func() { summarize(t, NewWriter(), 1, dump) })

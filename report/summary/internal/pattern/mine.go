@@ -195,6 +195,10 @@ func (m *miner) foldLeads(prefix string, items []item) {
 
 // star folds the items' next part, and reads on after it.
 func (m *miner) star(prefix string, items []item) {
+	// A few keys with colons among many without are not of their kind, and would make the star take any key.
+	if plain := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return it.level == strongest }); len(plain) > len(items)-m.least && len(plain) > len(items)/2 {
+		items = plain
+	}
 	ends := m.starEnds(items)
 	tails := make(map[string]int)
 	for i, it := range items {

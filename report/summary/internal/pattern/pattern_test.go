@@ -222,6 +222,15 @@ func TestNeighboursKeepTheirFilters(t *testing.T) {
 	}
 }
 
+func TestLateFamiliesAreNotLostAmongUnstructuredKeys(t *testing.T) {
+	n := newNamer(4)
+	keys := slices.Concat([]string{"job:1"}, n.keys(2*mineEvery, "%t"), n.keys(100, "user:%w:cart", "config:flags"))
+	got := checkFilters(t, keys)
+	if slices.Sort(got); !slices.Equal(got, []string{"*", "config:flags", "job:{int}", "user:*:cart"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzFiltersAreExact(f *testing.F) {
 	for seed := range uint64(24) {
 		f.Add(seed)
