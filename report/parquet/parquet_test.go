@@ -27,6 +27,7 @@ type stored struct {
 	Encoding string `parquet:"encoding"`
 	Elements int64  `parquet:"num_elements"`
 	ExpiryMs *int64 `parquet:"expiry_ms"`
+	Idle     *int64 `parquet:"idle_seconds"`
 	LFU      *int64 `parquet:"lfu_counter"`
 	Slot     int64  `parquet:"slot"`
 	Source   string `parquet:"source"`
@@ -67,13 +68,14 @@ func read(file []byte) []stored {
 	return must(pq.Read[stored](bytes.NewReader(file), int64(len(file))))
 }
 
-// dumpOf makes a dump of n strings, of which two in three expire at their index.
+// dumpOf makes a dump of n strings, idle for their index, which outgrows a dictionary. Two in three also expire at it.
 func dumpOf(n int, key func(i int) string) []byte {
 	dump := []byte("REDIS0009")
 	for i := range n {
 		if i%3 > 0 {
 			dump = binary.LittleEndian.AppendUint64(append(dump, 0xFC), uint64(i))
 		}
+		dump = binary.BigEndian.AppendUint32(append(dump, 0xF8, 0x80), uint32(i))
 		name := key(i)
 		dump = binary.BigEndian.AppendUint32(append(dump, 0, 0x80), uint32(len(name)))
 		dump = append(append(dump, name...), 1, 'v')
@@ -144,7 +146,8 @@ func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
 		if i%3 > 0 {
 			expiry = int64(i)
 		}
-		if r.Key != numbered(i) || orNone(r.ExpiryMs) != expiry || r.LFU != nil || r.Source != fmt.Sprint(`dump\x09`, at/n) {
+		if r.Key != numbered(i) || orNone(r.ExpiryMs) != expiry || orNone(r.Idle) != int64(i) || r.LFU != nil ||
+			r.Source != fmt.Sprint(`dump\x09`, at/n) {
 			t.Fatalf("row %d is %+v", at, r)
 		}
 	}
