@@ -128,8 +128,9 @@ func TestEmptyDumpHasTheSchemaInTheOrderGiven(t *testing.T) {
 }
 
 func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
-	const n = 320_000
-	dump := dumpOf(n, numbered)
+	const n = 50_000
+	key := func(i int) string { return strings.Repeat(numbered(i), 15) }
+	dump := dumpOf(n, key)
 	file := write(t, report.Columns(true), 1, dump, dump)
 	if !bytes.Equal(file, write(t, report.Columns(true), 7, dump, dump)) {
 		t.Error("the files of 1 and 7 workers differ")
@@ -146,7 +147,7 @@ func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
 		if i%3 > 0 {
 			expiry = int64(i)
 		}
-		if r.Key != numbered(i) || orNone(r.ExpiryMs) != expiry || orNone(r.Idle) != int64(i) || r.LFU != nil ||
+		if r.Key != key(i) || orNone(r.ExpiryMs) != expiry || orNone(r.Idle) != int64(i) || r.LFU != nil ||
 			r.Source != fmt.Sprint(`dump\x09`, at/n) {
 			t.Fatalf("row %d is %+v", at, r)
 		}
