@@ -137,8 +137,8 @@ func walksAgree(dump string, exported []key, exportErr error) error {
 	if exportErr == nil && measureErr != nil || measureErr == nil && skipErr != nil || fmt.Sprint(copyErr) != fmt.Sprint(measureErr) ||
 		len(exported) > len(measured) || len(measured) != len(copied) || len(measured) > len(skipped) ||
 		exportErr == nil && len(exported) != len(skipped) {
-		return fmt.Errorf("exported %d keys (%v), measured %d (%v), copied %d (%v), skipped %d (%v)", //nolint:errorlint // they may be nil
-			len(exported), exportErr, len(measured), measureErr, len(copied), copyErr, len(skipped), skipErr)
+		return fmt.Errorf("exporting, measuring, copying and skipping gave %d keys and the errors %v",
+			[]int{len(exported), len(measured), len(copied), len(skipped)}, []error{exportErr, measureErr, copyErr, skipErr})
 	}
 	for i, k := range measured {
 		switch {

@@ -107,9 +107,10 @@ func (d *decoder) zipmap() {
 	}
 	length := func() int64 {
 		n := int64(c.byte())
-		if n == long {
+		switch n {
+		case long:
 			n = int64(c.uint32())
-		} else if n == packEnd {
+		case packEnd:
 			damaged("a zipmap ends in the middle of a pair")
 		}
 		d.count(n)

@@ -103,6 +103,19 @@ func TestEntriesYieldsKeysInOrderAndThenTheError(t *testing.T) {
 	}
 }
 
+func TestEntriesOfABlockOfVeryManyKeys(t *testing.T) {
+	const keys = 50000
+	n := 0
+	for e, err := range newReader(t, strings.NewReader(dump(redis7, strings.Repeat(plainKey, keys)))).Entries() {
+		if n++; err != nil || string(e.Key) != "k" {
+			t.Fatalf("turn %d gave %v, %v", n, e, err)
+		}
+	}
+	if n != keys {
+		t.Errorf("got %d keys, want %d", n, keys)
+	}
+}
+
 func TestBreakingOutOfEntriesStopsTheReading(t *testing.T) {
 	whole := numbered(40000)
 	for _, last := range []string{"0", "9000"} {

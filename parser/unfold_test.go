@@ -155,3 +155,11 @@ func TestFaultInABlockIsPlacedInTheFile(t *testing.T) {
 	_, err := decode(unchecked(start), parser.Measures)
 	wantFault(t, err, fmt.Sprintf(`at byte %d, after key "last": unknown type or opcode 99`, len(start)))
 }
+
+func TestUnfinishedValuesAreBounded(t *testing.T) {
+	var chunks strings.Builder
+	for id := range 70000 {
+		chunks.WriteString(chunk(id+1, firstHalf))
+	}
+	wantFault(t, measure(unchecked(dragonfly, chunks.String())), "over the limit")
+}
