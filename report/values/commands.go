@@ -36,6 +36,7 @@ type commands struct {
 	number      []byte // an element's score or index
 	nextInsert  uint64 // an array's cursor
 	checksum    uint64 // of a payload
+	_           apart
 }
 
 func (c *commands) beginKey(e *parser.Entry) parser.Want {

@@ -106,54 +106,92 @@ func isPlain(word uint64) bool {
 // mayJoin reports whether a byte of a word could begin a character of several, and the next continue it.
 func mayJoin(word, next uint64) bool { return word&(word<<1)&next&^(next<<1)&highBits != 0 }
 
-// A window is room for what eight bytes, and the rest of a character that they begin, can become.
-type window = [128]byte
+// copyPlain copies text if there is room and all of it is plain, as most is.
+// Its loads overlap so that short text takes no loop.
+func copyPlain(to, text []byte) bool {
+	le := binary.LittleEndian
+	switch size := len(text); {
+	case size > len(to):
+		return false
+	case size >= 8:
+		for i := 0; i < size-8; i += 8 {
+			word := le.Uint64(text[i:])
+			if !isPlain(word) {
+				return false
+			}
+			le.PutUint64(to[i:], word)
+		}
+		last := le.Uint64(text[size-8:])
+		le.PutUint64(to[size-8:], last)
+		return isPlain(last)
+	case size >= 4:
+		first, last := le.Uint32(text), le.Uint32(text[size-4:])
+		le.PutUint32(to, first)
+		le.PutUint32(to[size-4:], last)
+		return isPlain(uint64(first)<<32 | uint64(last))
+	case size > 0:
+		first, middle, last := text[0], text[size/2], text[size-1]
+		to[0], to[size/2], to[size-1] = first, middle, last
+		return isPlain('a'*eachByte>>24<<24 | uint64(first)<<16 | uint64(middle)<<8 | uint64(last))
+	}
+	return true
+}
 
-// appendSpellings goes a word at a time, and looks at characters only where there may be some.
 func (a *alphabet) appendSpellings(dst, text []byte) []byte {
-	joins := a.escape == UTF8
-	for i := 0; i < len(text); {
-		if cap(dst)-len(dst) < len(window{}) {
-			dst = slices.Grow(dst, len(window{})+len(text)-i)
+	for len(text) > 0 {
+		dst = slices.Grow(dst, len(window{}))
+		to := (*window)(dst[len(dst):cap(dst)])
+		n, read := a.putWords(to, text[:min(len(text), mostWords*8+1)])
+		if read < mostWords*8 {
+			n, read = a.putCharacters(to, n, text, read)
 		}
-		to, rest, n := (*window)(dst[len(dst):cap(dst)]), text[i:], 0
-		if len(rest) > 8 {
-			if word := binary.LittleEndian.Uint64(rest); isPlain(word) {
-				binary.LittleEndian.PutUint64(to[:], word)
-				dst, i = dst[:len(dst)+8], i+8
-				continue
-			} else if !joins || !mayJoin(word, binary.LittleEndian.Uint64(rest[1:])) {
-				n = a.putByte(to, a.putByte(to, a.putByte(to, a.putByte(to, n, rest[0]), rest[1]), rest[2]), rest[3])
-				n = a.putByte(to, a.putByte(to, a.putByte(to, a.putByte(to, n, rest[4]), rest[5]), rest[6]), rest[7])
-				dst, i = dst[:len(dst)+n], i+8
-				continue
-			}
-		} else if len(text) >= 8 {
-			// The last word overlaps what has been appended, which is the same if it is plain.
-			if word := binary.LittleEndian.Uint64(text[len(text)-8:]); isPlain(word) {
-				dst = dst[:len(dst)+len(rest)]
-				binary.LittleEndian.PutUint64(dst[len(dst)-8:], word)
-				break
-			}
-		}
-		for end := min(i+8, len(text)); i < end; {
-			if text[i] >= 0xC2 && joins {
-				if r, size := utf8.DecodeRune(text[i:]); size > 1 {
-					n, i = n+a.putRune(to[n:], r), i+size
-					continue
-				}
-			}
-			n, i = a.putByte(to, n, text[i]), i+1
-		}
-		dst = dst[:len(dst)+n]
+		dst, text = dst[:len(dst)+n], text[read:]
 	}
 	return dst
 }
 
-// putByte spells b at n, which is below 64, and returns where the spelling ends.
+// A window is room for the spelling of mostWords and one more, and for the last store's excess.
+type window = [lastPlace + 1 + 8]byte
+
+const (
+	mostWords = 64
+	lastPlace = 1<<12 - 1 // as a mask, spares the checks of bounds
+)
+
+// putWords spells text without a branch for each byte, up to a word in which a
+// character of several bytes may begin. It returns how much it wrote and read.
+func (a *alphabet) putWords(to *window, text []byte) (n, read int) {
+	for ; read < len(text)-8; read += 8 {
+		b := (*[9]byte)(text[read:])
+		if a.escape == UTF8 && mayJoin(binary.LittleEndian.Uint64(b[:]), binary.LittleEndian.Uint64(b[1:])) {
+			break
+		}
+		n = a.putByte(to, a.putByte(to, a.putByte(to, a.putByte(to, n, b[0]), b[1]), b[2]), b[3])
+		n = a.putByte(to, a.putByte(to, a.putByte(to, a.putByte(to, n, b[4]), b[5]), b[6]), b[7])
+	}
+	return n, read
+}
+
+// putCharacters goes on from putWords through the characters that begin in the next word.
+func (a *alphabet) putCharacters(to *window, n int, text []byte, read int) (int, int) {
+	for end := min(read+8, len(text)); read < end; {
+		if text[read] >= 0xC2 && a.escape == UTF8 {
+			if r, size := utf8.DecodeRune(text[read:]); size > 1 {
+				n, read = n+a.putRune(to[n:], r), read+size
+				continue
+			}
+		}
+		n, read = a.putByte(to, n, text[read]), read+1
+	}
+	return n, read
+}
+
+// putByte spells b at n, and returns where the spelling ends.
 func (a *alphabet) putByte(to *window, n int, b byte) int {
-	binary.LittleEndian.PutUint64(to[n&63:], a.spellings[b])
-	return n + int(a.spellings[b]>>56)
+	spelling := a.spellings[b]
+	n &= lastPlace
+	binary.LittleEndian.PutUint64(to[n:n+8], spelling)
+	return n + int(spelling>>56)
 }
 
 func (a *alphabet) putRune(dst []byte, r rune) int {

@@ -120,7 +120,11 @@ type batch struct {
 	exporter *Exporter
 	flush    func()
 	spools   []*spool
+	_        apart
 }
+
+// apart keeps one worker's state off the cache lines of the next's.
+type apart [64]byte
 
 // A run is the text of one database. It lasts until the next begins.
 type run struct {
@@ -143,7 +147,13 @@ func (b *batch) visitor(v parser.Visitor) parser.Visitor {
 	return v
 }
 
-func (b *batch) put(text string) { b.text = append(b.text, text...) }
+func (b *batch) put(text string) {
+	if len(text) == 3 { // as nearly all of JSON's punctuation is, and this takes no call
+		b.text = append(b.text, text[0], text[1], text[2])
+	} else {
+		b.text = append(b.text, text...)
+	}
+}
 
 // spill writes the text if there is much of it.
 func (b *batch) spill() {

@@ -51,6 +51,7 @@ type lister struct {
 	prefix   []byte // of each line
 	number   []byte
 	joiner   joiner
+	_        apart
 }
 
 func (l *lister) key(e *parser.Entry) parser.Want {
@@ -59,7 +60,8 @@ func (l *lister) key(e *parser.Entry) parser.Want {
 		l.prefix = strconv.AppendInt(append(l.prefix[:0], "db="...), e.Database, 10)
 		l.prefix = l.appendName(append(l.prefix, ' '), e.Key)
 	} else {
-		l.text = l.appendName(append(l.text, l.keyStart...), e.Key)
+		l.put(l.keyStart)
+		l.putText(e.Key, true)
 	}
 	switch {
 	case e.Type == parser.Module:
@@ -109,13 +111,21 @@ func (l *lister) piece(p *parser.Piece) {
 	if p.First() {
 		l.punctuate(isName)
 	}
-	switch {
-	case p.Size > shortText:
+	if p.Size > shortText {
 		l.longPiece(p, isName)
+	} else {
+		l.putText(p.Bytes, isName)
+	}
+}
+
+func (l *lister) putText(text []byte, isName bool) {
+	switch b := l.batch; {
+	case l.escape != Base64 && copyPlain(b.text[len(b.text):cap(b.text)], text):
+		b.text = b.text[:len(b.text)+len(text)]
 	case isName:
-		l.text = l.appendName(l.text, p.Bytes)
+		b.text = l.appendName(b.text, text)
 	default:
-		l.text = l.append(l.text, p.Bytes)
+		b.text = l.append(b.text, text)
 	}
 }
 
