@@ -141,7 +141,7 @@ type run struct {
 
 func (w *Writer) addRun(r run) {
 	d := &w.dumps[len(w.dumps)-1]
-	d.Count.add(r.Count)
+	d.add(r.Count)
 	d.Heap += r.heap
 	if d.Cluster {
 		w.slots[r.slot].add(r.Count)
@@ -151,7 +151,7 @@ func (w *Writer) addRun(r run) {
 		w.databases[r.database] = &Database{Database: r.database}
 	}
 	if db := w.databases[r.database]; db != nil {
-		db.Count.add(r.Count)
+		db.add(r.Count)
 		db.NoTTL.add(r.noTTL)
 	} else {
 		w.otherDatabases.add(r.Count)
@@ -163,7 +163,7 @@ func (w *Writer) addRun(r run) {
 		w.closeTable()
 	}
 	table.database, table.slot = r.database, r.slot
-	table.Count.add(r.Count)
+	table.add(r.Count)
 	table.noTTL.add(r.noTTL)
 }
 

@@ -103,9 +103,5 @@ func literalPrefix(shape string) string {
 	return shape
 }
 
-func hasStar(shape string) bool {
-	return strings.ContainsFunc(shape, func(r rune) bool { return r <= codeAnything && isStar(byte(r)) })
-}
-
 // endsWord reports whether shape[i] directly follows a letter, as in user{int}.
 func endsWord(shape string, i int) bool { return i > 0 && traits[shape[i-1]]&letter != 0 }

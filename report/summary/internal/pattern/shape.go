@@ -186,7 +186,14 @@ func fit(text []byte, template string) int {
 		return 0
 	}
 	for i, b := range text[:len(template)] {
-		if t := template[i]; !(t == 'H' && traits[b]&hex != 0 || t == 'D' && traits[b]&digit != 0 || t == b && t != 'H' && t != 'D') {
+		fits := b == template[i]
+		switch template[i] {
+		case 'H':
+			fits = traits[b]&hex != 0
+		case 'D':
+			fits = traits[b]&digit != 0
+		}
+		if !fits {
 			return 0
 		}
 	}
