@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/rdblens/rdblens/parser/internal/lzf"
@@ -66,7 +67,11 @@ func (d *decoder) appendString(dst []byte, s stringHead) []byte {
 	}
 	c := d.open(s)
 	for rest := int(s.size); rest > 0; rest -= MaxPiece {
-		dst = append(dst, c.take(min(rest, MaxPiece))...)
+		piece := c.take(min(rest, MaxPiece))
+		if cap(dst)-len(dst) < len(piece) { // append alone grows a long name in too many steps
+			dst = slices.Grow(dst, min(rest, len(piece)+3*len(dst)))
+		}
+		dst = append(dst, piece...)
 	}
 	return dst
 }

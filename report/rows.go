@@ -60,7 +60,10 @@ func (t *textWriter) NewBatch(d Dump) Batch {
 func (t *textWriter) write(text []byte) error {
 	if !t.started {
 		t.started = true
-		text = append([]byte(t.start), bytes.TrimPrefix(text, []byte(t.separator))...)
+		if _, err := io.WriteString(t.w, t.start); err != nil {
+			return err
+		}
+		text = bytes.TrimPrefix(text, []byte(t.separator))
 	}
 	_, err := t.w.Write(text)
 	return err

@@ -192,6 +192,9 @@ func (c cleanupTrial) idle() {
 		c.run(script)
 		c.leaves("fresh", "read")
 	}
+	c.do("SET", "counter", 7777) // which Redis 7.4 says has long been idle, as it shares the object
+	c.run(c.script("--min-idle", "1h"))
+	c.leaves("fresh", "read", "counter")
 }
 
 func (c cleanupTrial) shrunk() {

@@ -96,7 +96,7 @@ func parseSize(text string) (int64, error) {
 
 func parseDuration(text string) (time.Duration, error) {
 	if strings.HasSuffix(strings.TrimSpace(text), "M") {
-		return 0, errors.New("M could mean minutes or months; give m or d")
+		return 0, errors.New("a capital M could mean minutes or months; give m or d")
 	}
 	short := strings.NewReplacer(" ", "", "weeks", "w", "week", "w", "days", "d", "day", "d", "hours", "h", "hour", "h",
 		"minutes", "m", "minute", "m", "mins", "m", "min", "m", "seconds", "s", "second", "s", "secs", "s", "sec", "s")

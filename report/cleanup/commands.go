@@ -108,6 +108,8 @@ func (c *commands) conditions(k kind) []string {
 		}
 	}
 	when(f.MinIdle > 0, fmt.Sprintf("redis.call('OBJECT','IDLETIME',KEYS[1])>=%.0f", math.Ceil(f.MinIdle.Seconds())))
+	// Without maxmemory, keys that hold a small integer share one object, whose idle time is none of theirs.
+	when(f.MinIdle > 0 && k.typ == parser.String, "redis.call('OBJECT','REFCOUNT',KEYS[1])==1")
 	when(f.Expiry == report.NoExpiry, "redis.call('PTTL',KEYS[1])==-1")
 	when(f.Expiry == report.AnyExpiry, "redis.call('PTTL',KEYS[1])>=0")
 	when(f.MinElements > 0, fmt.Sprintf("%s>=%d", length, f.MinElements))
