@@ -65,6 +65,7 @@ func (x *Exporter) Export(r *parser.Reader, filter *report.Filter) error {
 	var batches []*batch
 	err := r.Scan(func(flush func()) parser.Visitor {
 		b := &batch{exporter: x, flush: flush, database: noDatabase}
+		b.text = make([]byte, 0, fullBatch+parser.MaxPiece) // at once, as growing would leave several times as much garbage
 		batches = append(batches, b)
 		return b.visitor(filter.Apply(r.Header, x.newVisitor(b, r.Header)))
 	})
