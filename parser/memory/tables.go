@@ -101,9 +101,17 @@ func (m *Model) Keyspace(keys, expiring int64) int64 {
 	case keys <= 0:
 		return 0
 	case expiring <= 0:
-		return m.database + m.keyTable + m.tableOfKeys(keys) + m.noExpiries
+		return m.keyTable + m.tableOfKeys(keys) + m.noExpiries
 	}
-	return m.database + m.keyTable + m.tableOfKeys(keys) + m.expiryTable + m.tableOfKeys(expiring)
+	return m.keyTable + m.tableOfKeys(keys) + m.expiryTable + m.tableOfKeys(expiring)
+}
+
+// Database is the heap that a database takes besides, if it was made on first use.
+func (m *Model) Database(number int64) int64 {
+	if number == 0 {
+		return 0
+	}
+	return m.database
 }
 
 func (m *Model) tableOfKeys(n int64) int64 {

@@ -169,7 +169,7 @@ func (w *Writer) addRun(r run) {
 
 func (w *Writer) closeTable() {
 	d, table := &w.dumps[len(w.dumps)-1], &w.dump.table
-	heap := d.model.Keyspace(table.Keys, table.Keys-table.noTTL.Keys)
+	heap := d.model.Keyspace(table.Keys, table.Keys-table.noTTL.Keys) + d.model.Database(table.database)
 	d.Heap += heap
 	d.tables += heap
 	*table = run{}
