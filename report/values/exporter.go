@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
@@ -64,8 +65,7 @@ func (x *Exporter) Export(r *parser.Reader, filter *report.Filter) error {
 	x.database = noDatabase
 	var batches []*batch
 	err := r.Scan(func(flush func()) parser.Visitor {
-		b := &batch{exporter: x, flush: flush, database: noDatabase}
-		b.text = make([]byte, 0, fullBatch+parser.MaxPiece) // at once, as growing would leave several times as much garbage
+		b := &batch{exporter: x, flush: flush, database: noDatabase, limit: shortText}
 		batches = append(batches, b)
 		return b.visitor(filter.Apply(r.Header, x.newVisitor(b, r.Header)))
 	})
@@ -113,6 +113,7 @@ func (x *Exporter) write(database int64, text []byte) error {
 // A batch is one worker's text that has yet to be written.
 type batch struct {
 	text     []byte
+	limit    int // of text, before spill acts
 	runs     []run
 	database int64 // of the last run
 	omitted  Omitted
@@ -158,13 +159,18 @@ func (b *batch) put(text string) {
 
 // spill writes the text if there is much of it.
 func (b *batch) spill() {
-	if len(b.text) > fullBatch {
-		b.flushWithin()
+	if len(b.text) > b.limit {
+		b.makeRoom()
 	}
 }
 
-// flushWithin writes the text in the middle of a run.
-func (b *batch) flushWithin() {
+// makeRoom first grows the text to its full size in one step. Many steps would
+// leave several times as much garbage, and starting there would slow a small dump.
+func (b *batch) makeRoom() {
+	if b.limit < fullBatch {
+		b.text, b.limit = slices.Grow(b.text, fullBatch+parser.MaxPiece), fullBatch
+		return
+	}
 	b.flush()
 	b.runs = append(b.runs, run{b.database, 0})
 }
