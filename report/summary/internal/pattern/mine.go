@@ -202,7 +202,7 @@ func (m *miner) star(prefix string, items []item) {
 	ends := m.starEnds(items)
 	tails := make(map[string]int)
 	for i, it := range items {
-		for j := it.at + 1; j < ends[i]; j++ {
+		for j := max(it.at+1, ends[i]-longestTail); j < ends[i]; j++ {
 			if isPunctuation(it.shape[j]) {
 				tails[it.shape[j:ends[i]]]++
 			}
@@ -222,16 +222,16 @@ func (m *miner) star(prefix string, items []item) {
 	}
 }
 
+const longestTail = 40
+
 // sharedTail reports whether enough parts end so for it to be kept, as in *.jpg.
 func sharedTail(tail string, tails map[string]int, items int) bool {
-	if !isPunctuation(tail[0]) {
+	if len(tail) > longestTail || !isPunctuation(tail[0]) {
 		return false
 	}
-	percent := 15
-	if words(tail) == "" {
-		percent = 90 // some names just have a number on their end
-	}
-	return 100*tails[tail] >= percent*items
+	// It takes more without a word, as some names just have a number on their end.
+	percent := 100 * tails[tail] / items
+	return percent >= 90 || percent >= 15 && words(tail) != ""
 }
 
 // starEnds says where each item's star ends: after one part, unless the varied

@@ -57,17 +57,38 @@ func (r *rule) covers(shape []byte) cover {
 		if n == 0 {
 			return notCovered
 		}
-		for j, b := range rest[:n] {
-			if starFor(b) > star {
-				return notCovered
-			}
-			if isPlaceholder(b) && (j == 0 || rest[j-1] == ':') && (j == n-1 || rest[j+1] == ':') {
-				how = loosely
-			}
+		var needed uint8
+		for _, b := range rest[:n] {
+			needed |= needs[b]
+		}
+		if needed>>(star-codeStar+1) != 0 {
+			return notCovered
+		}
+		if needed&1 != 0 && hasLonePlaceholder(rest[:n]) {
+			how = loosely
 		}
 		rest = rest[n+skip:]
 	}
 	return how
+}
+
+// needs has for each byte the bit of its starFor, and bit 0 for a placeholder.
+var needs = func() (bits [256]uint8) {
+	for b := 1; b < len(bits); b++ {
+		if bits[b] = 1 << (starFor(byte(b)) - codeStar); isPlaceholder(byte(b)) {
+			bits[b] |= 1
+		}
+	}
+	return bits
+}()
+
+func hasLonePlaceholder(text []byte) bool {
+	for i, b := range text {
+		if isPlaceholder(b) && (i == 0 || text[i-1] == ':') && (i == len(text)-1 || text[i+1] == ':') {
+			return true
+		}
+	}
+	return false
 }
 
 // starFor is the narrowest star that can stand for a byte of a shape.

@@ -9,7 +9,10 @@ package pattern
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/report"
 )
@@ -128,6 +131,8 @@ func appendShape(dst, key []byte, spelled bool) (_ []byte, ok bool) {
 			switch {
 			case all&unusual != 0 && !spelled:
 				return dst, false
+			case key[i] >= utf8.RuneSelf:
+				i += inert(key[i:]) - 1
 			case key[i] == '\\' && fit(key[i:], `\xHH`) > 0:
 				i += 3
 			}
@@ -177,6 +182,19 @@ func span(text []byte, trait byte) int {
 		n++
 	}
 	return n
+}
+
+// inert is the length, from 1 up, of a start of text in which no value can
+// begin. It passes eight bytes at a time of what lies below "0" or beyond ASCII.
+func inert(text []byte) (n int) {
+	const eachByte = 0x0101010101010101
+	for ; len(text)-n >= 8; n += 8 {
+		word := binary.LittleEndian.Uint64(text[n:])
+		if others := ((word | 0x80*eachByte) - '0'*eachByte) &^ word & (0x80 * eachByte); others != 0 {
+			return n + bits.TrailingZeros64(others)/8
+		}
+	}
+	return max(n, 1)
 }
 
 // fit returns the length of a template if text starts so, or else 0. In it, D
