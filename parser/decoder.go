@@ -36,6 +36,8 @@ type decoder struct {
 	tally    memory.Tally
 	stream   streamScratch
 	modules  map[uint64]string
+
+	assistants []assistant // shared by all workers, for the one that is streaming
 }
 
 // errNotAlone stops the search for a block's end at a record that changes the Reader.

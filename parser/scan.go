@@ -27,7 +27,8 @@ func (r *Reader) Scan(newVisitor func(flush func()) Visitor) error {
 	}
 	s := &scan{reader: r, lead: r.lead, newVisitor: newVisitor}
 	s.turned.L = &s.order
-	s.unstarted = cmp.Or(r.Workers, min(runtime.GOMAXPROCS(0)+1, maxWorkers)) - 1
+	workers := cmp.Or(r.Workers, min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	s.unstarted, s.assistants = workers-1, make([]assistant, min(workers, runtime.GOMAXPROCS(0)))
 	r.lead = nil
 	s.newWorker().run()
 	s.workers.Wait()
@@ -41,6 +42,7 @@ type scan struct {
 	reader     *Reader
 	newVisitor func(flush func()) Visitor
 	workers    sync.WaitGroup
+	assistants []assistant
 	failed     atomic.Bool
 
 	input     sync.Mutex // guards the next three, and the reader
@@ -63,7 +65,7 @@ type worker struct {
 }
 
 func (s *scan) newWorker() *worker {
-	w := &worker{scan: s, decoder: decoder{reader: s.reader, dialect: s.lead.dialect, model: s.reader.Model}}
+	w := &worker{scan: s, decoder: decoder{reader: s.reader, dialect: s.lead.dialect, model: s.reader.Model, assistants: s.assistants}}
 	w.visitor = s.newVisitor(func() {
 		if w.flush(); s.err != nil {
 			fail(s.err)

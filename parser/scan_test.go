@@ -64,6 +64,28 @@ func TestSameResultHoweverItIsRead(t *testing.T) {
 	}
 }
 
+func TestLongListIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	const nodes = 2400
+	random := rand.New(rand.NewPCG(6, 6))
+	kinds := []string{L(1) + S(prose(random, 9000)), L(2) + lzfS(listpack(prose(random, 3000), "-77")), L(2) + S(listpack())}
+	stored := slices.Repeat(kinds, nodes/len(kinds))
+	for _, fault := range []bool{false, true} {
+		if fault {
+			stored[nodes/2] = L(2) + S(listpackOf(2, listpackItem("one")+backLength(4)))
+		}
+		input := dump(redis7, record(18, "list", L(nodes), strings.Join(stored, "")), plainKey)
+		_, want, wantErr := scan(strings.NewReader(input), parser.Measures, 1)
+		if fault {
+			wantFault(t, wantErr, "says that it has 2")
+		} else if wantErr != nil || want[0].Elements != nodes || want[0].DataBytes != nodes/3*12003 {
+			t.Fatalf("got %+v and %v", want, wantErr)
+		}
+		if _, got, err := scan(strings.NewReader(input), parser.Measures, 4); !reflect.DeepEqual(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Errorf("got %+v and %v, want %+v and %v", got, err, want, wantErr)
+		}
+	}
+}
+
 // numbered is a dump of many blocks whose keys count up from 0.
 func numbered(keys int) string {
 	var records strings.Builder
