@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/cleanup"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/cleanup"
 	"github.com/rdblens/rdblens/report/text"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/inspect"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/inspect"
 )
 
 type inspectOptions struct {

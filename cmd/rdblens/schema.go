@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/schema"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/schema"
 )
 
 type schemaOptions struct {

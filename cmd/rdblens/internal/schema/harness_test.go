@@ -26,7 +26,7 @@ const zone = "Pacific/Chatham"
 func TestMain(m *testing.M) {
 	bin := must(os.MkdirTemp("", "rdblens"))
 	defer os.RemoveAll(bin)
-	if out, err := exec.Command("go", "build", "-o", bin, "../../cmd/rdblens").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", bin, "../..").CombinedOutput(); err != nil {
 		log.Panicf("%v: %s", err, out)
 	}
 	os.Setenv("PATH", bin+":"+os.Getenv("PATH"))
@@ -114,7 +114,7 @@ func (s *shell) serve(script, ready string) {
 
 // documented returns the code block in a language that stands under a heading of the manual.
 func documented(heading, language string) string {
-	page := string(must(os.ReadFile("../../docs/warehouses.md")))
+	page := string(must(os.ReadFile("../../../../docs/warehouses.md")))
 	_, section, _ := strings.Cut(page, "# "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n#")
 	block := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(section)[1]
