@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -22,6 +23,9 @@ func appendSpelled(dst, text []byte, found class, guard byte) []byte {
 	}
 	if found&nonASCII != 0 && !simdutf8.Valid(text) {
 		watched |= nonASCII
+	}
+	if len(text) > longText {
+		dst = slices.Grow(dst, mostSpelled(text, watched))
 	}
 	for found&watched != 0 {
 		n := span(text, watched)
@@ -46,6 +50,20 @@ func appendSpelled(dst, text []byte, found class, guard byte) []byte {
 		text = text[n:]
 	}
 	return append(dst, text...)
+}
+
+// longText gets its room at once, as growing by steps would leave several times as much in garbage.
+const longText = 1 << 20
+
+// mostSpelled bounds the length of text's spelling, with the rest of a row.
+func mostSpelled(text []byte, watched class) int {
+	n := len(text) + longText
+	for _, b := range text {
+		if classes[b]&watched != 0 {
+			n += len(`\\xHH`) - 1
+		}
+	}
+	return n
 }
 
 // ParseKey replaces every \xHH by its byte.

@@ -86,3 +86,10 @@ func FuzzSpelling(f *testing.F) {
 	f.Add([]byte("=a,\"b\"\\x41\xff\u2028中"))
 	f.Fuzz(checkSpelling)
 }
+
+func TestHugeKeyGetsItsRoomAtOnce(t *testing.T) {
+	key := bytes.Repeat([]byte{1, 0xff, '"'}, 1<<20)
+	if n := testing.AllocsPerRun(1, func() { AppendCSVText(nil, key) }); n > 4 {
+		t.Errorf("%.0f allocations", n)
+	}
+}

@@ -138,6 +138,13 @@ func copyPlain(to, text []byte) bool {
 }
 
 func (a *alphabet) appendSpellings(dst, text []byte) []byte {
+	if len(text) > parser.MaxPiece { // a huge key: growing by steps would leave several times its size in garbage
+		room := shortText
+		for _, b := range text {
+			room += int(a.spellings[b] >> 56)
+		}
+		dst = slices.Grow(dst, room)
+	}
 	for len(text) > 0 {
 		dst = slices.Grow(dst, len(window{}))
 		to := (*window)(dst[len(dst):cap(dst)])

@@ -226,3 +226,10 @@ func TestNoAllocationPerElement(t *testing.T) {
 		}
 	}
 }
+
+func TestHugeKeyGetsItsRoomAtOnce(t *testing.T) {
+	key, appendName := bytes.Repeat([]byte{1}, 3<<20), values.Print.AppendName()
+	if n := testing.AllocsPerRun(1, func() { appendName(nil, key) }); n > 4 {
+		t.Errorf("%.0f allocations", n)
+	}
+}
