@@ -212,14 +212,14 @@ func TestBatchBudgets(t *testing.T) {
 	runs(t, 0, "batch", "other", "-o", "lake", "--instance-regex", `(\w+)/dump`)
 	batch(0, "--max-pattern-growth", "10%")
 
-	put(t, "in/live/dump.rdb", dumpOf(now.Add(-time.Hour), "user:1", "user:2", "user:3"))
+	put(t, "in/live/dump.rdb", dumpOf(now.Add(-2*time.Hour), "user:1", "user:2", "user:3"))
 	for range 2 { // a rerun clears no breach
 		wantIn(t, batch(3, "--max-pattern-growth", "10%"), "over budget: live: ", "grew from")
 	}
 	must(t, os.RemoveAll("in/stopped"))
 	must(t, os.RemoveAll("in/retired"))
 	printed := batch(3, "--max-age", "26h", "-o", "metrics.prom")
-	wantIn(t, printed, "1 hour 3", "3 days 1", "over budget: stopped: in/stopped/dump.rdb was taken 3 days ago")
+	wantIn(t, printed, "2 hours 3", "3 days 1", "over budget: stopped: in/stopped/dump.rdb was taken 3 days ago")
 	if strings.Count(printed, "over budget") != 1 {
 		t.Errorf("more than the stopped instance is over budget:\n%s", printed)
 	}
@@ -228,7 +228,7 @@ func TestBatchBudgets(t *testing.T) {
 	wantIn(t, string(metrics), `rdblens_keys{redis_instance="live"} 3`, `rdblens_keys{redis_instance="stopped"} 1`, "rdblens_batch_failures 0")
 
 	put(t, "in/live/dump.rdb", []byte("REDIS0011"))
-	wantIn(t, batch(1, "--max-age", "26h"), "over budget: stopped", "in/live/dump.rdb: at byte 9", "1 hour 3")
+	wantIn(t, batch(1, "--max-age", "26h"), "over budget: stopped", "in/live/dump.rdb: at byte 9", "2 hours 3")
 }
 
 // The sample was written by the first release. It must never be remade.
