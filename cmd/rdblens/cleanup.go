@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -21,7 +23,7 @@ import (
 )
 
 type cleanupOptions struct {
-	output  outputFlags
+	path    string
 	filter  filterFlags
 	dumps   dumpFlags
 	top     topFlags
@@ -51,9 +53,9 @@ the reason still holds. rdblens keys, with the same filters, lists the keys.`,
 		},
 	}
 	flags := cmd.Flags()
-	o.output.add(flags, "text")
-	flags.Lookup("output").Usage = "write the script here"
-	flags.Lookup("format").Hidden = true // there is only one
+	flags.VarP(one("FILE", &o.path, parsePath), "output", "o", "write the script here")
+	flags.Var(new(outputFlags).formatValue("text"), "format", "")
+	flags.Lookup("format").Hidden = true // every command takes it, but here there is only one
 	flags.BoolVar(&o.gradual, "gradual", false, "empty big collections in small steps first")
 	o.top.add(flags)
 	o.filter.add(flags)
@@ -64,27 +66,17 @@ the reason still holds. rdblens keys, with the same filters, lists the keys.`,
 }
 
 func (o *cleanupOptions) run(cmd *cobra.Command, inputs []string) error {
-	options := cleanup.Options{Filter: *o.filter.selecting(cmd.Flags()), Top: o.top.n, By: o.top.by, Gradual: o.gradual}
-	for _, err := range []error{o.top.check(cmd.Flags()), o.checkLimits(cmd.Flags()), options.Check(), o.checkPath()} {
-		if err != nil {
-			return err
-		}
+	if err := cmp.Or(o.top.check(cmd.Flags()), o.checkLimits(cmd.Flags()), o.checkPath()); err != nil {
+		return err
 	}
-	file, err := output.Create(o.output.path, inputs)
+	file, err := createOutput(o.path, inputs)
 	if err != nil {
 		return err
 	}
 	defer file.Abort()
 	var totals cleanup.Totals
-	err = file.WriteWhole(func(w io.Writer) error {
-		script, err := cleanup.New(w, options)
-		if err != nil {
-			return err
-		}
-		if err := o.dumps.each(cmd.Context(), inputs, func(d report.Dump, _ bool) error { return script.Add(d) }); err != nil {
-			return err
-		}
-		totals, err = script.Close()
+	err = file.WriteWhole(func(w io.Writer) (err error) {
+		totals, err = o.write(cmd.Context(), w, inputs)
 		return err
 	})
 	if err != nil {
@@ -97,7 +89,24 @@ func (o *cleanupOptions) run(cmd *cobra.Command, inputs []string) error {
 	return nil
 }
 
-// checkLimits refuses a limit that looks like a filter and passes every key.
+func (o *cleanupOptions) write(ctx context.Context, w io.Writer, inputs []string) (cleanup.Totals, error) {
+	script, err := cleanup.New(w, cleanup.Options{Filter: *o.filter.filter(), Top: o.top.n, By: o.top.by, Gradual: o.gradual})
+	if err != nil {
+		return cleanup.Totals{}, err
+	}
+	err = o.dumps.each(ctx, inputs, func(d report.Dump, _ bool) error {
+		if err := o.top.checkDump(d.Header); err != nil {
+			return err
+		}
+		return script.Add(d)
+	})
+	if err != nil {
+		return cleanup.Totals{}, err
+	}
+	return script.Close()
+}
+
+// checkLimits refuses a limit that passes more keys than it seems to.
 func (o *cleanupOptions) checkLimits(flags *pflag.FlagSet) error {
 	f := &o.filter
 	for _, limit := range []struct {
@@ -107,8 +116,13 @@ func (o *cleanupOptions) checkLimits(flags *pflag.FlagSet) error {
 		{"min-size", f.MinSize}, {"min-elements", f.MinElements},
 		{"big-string", f.limits.String}, {"big-elements", f.limits.Elements}, {"big-size", f.limits.Size},
 	} {
-		if flags.Changed(limit.flag) && limit.value == 0 {
+		switch {
+		case !flags.Changed(limit.flag):
+		case limit.value == 0:
 			return usagef("--%s 0 rules out no key; give a limit above 0", limit.flag)
+		case strings.HasPrefix(limit.flag, "big-") && !f.big:
+			return usagef("--%s is one of three limits, and a key over any of them is big; "+
+				"add --big to delete all such keys, or choose by --min-size or --min-elements", limit.flag)
 		}
 	}
 	return nil
@@ -116,9 +130,9 @@ func (o *cleanupOptions) checkLimits(flags *pflag.FlagSet) error {
 
 // checkPath takes any name but one that promises something else.
 func (o *cleanupOptions) checkPath() error {
-	others := []string{".rdb", ".aof", ".csv", ".json", ".jsonl", ".parquet", ".html", ".prom"}
-	if extension := output.Extension(o.output.path); o.output.format == "" && slices.Contains(others, extension) {
-		return usagef("%s: cleanup writes a script, and no %s files; name it cleanup.redis, say", o.output.path, extension)
+	others := []string{".aof", ".csv", ".json", ".jsonl", ".parquet", ".html", ".prom"}
+	if extension := output.Extension(o.path); slices.Contains(others, extension) {
+		return usagef("%s: cleanup writes a script, and no %s files; name it cleanup.redis, say", o.path, extension)
 	}
 	return nil
 }
@@ -158,6 +172,9 @@ func (o *cleanupOptions) describe(t cleanup.Totals, now time.Time) string {
 		add(fmt.Sprintf("This server has no UNLINK, and DEL blocks it on %s. Choose such keys by name, with --gradual.",
 			text.Plural(t.Blocking, "big collection")))
 	}
+	if t.Database != 0 {
+		add(fmt.Sprintf("Make sure that you may SELECT %d: if that fails, redis-cli runs it in database 0.", t.Database))
+	}
 	if t.Dumps > 1 && !t.Cluster {
 		add("Review it, then run this once for a cluster, or else against each server:")
 	} else {
@@ -171,7 +188,7 @@ func (o *cleanupOptions) commandLine(t cleanup.Totals) string {
 	if t.Cluster || t.Dumps > 1 { // old shards don't say that they are a cluster's, and -c does no harm elsewhere
 		cli += " -c"
 	}
-	path := o.output.path
+	path := o.path
 	if path == "" || path == "-" || strings.HasPrefix(path, "/dev/") {
 		return cli + " < SCRIPT"
 	}

@@ -180,7 +180,7 @@ func (c cleanupTrial) ttl() {
 func (c cleanupTrial) idle() {
 	for _, flags := range [][]string{
 		{"--min-idle", "1h"},
-		{"--min-idle", "1h", "--min-elements", "5", "--min-size", "50", "--expiry", "none", "--big-elements", "5"},
+		{"--min-idle", "1h", "--min-elements", "5", "--min-size", "50", "--expiry", "none", "--big", "--big-elements", "5"},
 		{"--top", "2", "--by", "idle_seconds"},
 	} {
 		c.fill("hash", "fresh", 10)
@@ -199,7 +199,8 @@ func (c cleanupTrial) idle() {
 
 func (c cleanupTrial) shrunk() {
 	for _, flags := range [][]string{
-		{"--big-elements", "900", "--big-string", "900"}, {"--big-size", "5KB"}, {"--min-elements", "1000"}, {"--min-size", "5KB"},
+		{"--big", "--big-elements", "900", "--big-string", "900"}, {"--big", "--big-size", "5KB"},
+		{"--min-elements", "1000"}, {"--min-size", "5KB"},
 		{"--top", "12"}, {"--top", "12", "--by", "num_elements"},
 	} {
 		c.do("FLUSHDB")

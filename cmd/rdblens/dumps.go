@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/spf13/pflag"
 
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/bucket"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/source"
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/memory"
@@ -24,7 +27,7 @@ type dumpFlags struct {
 }
 
 func (f *dumpFlags) add(flags *pflag.FlagSet) {
-	flags.Var(one("NAME", &f.server, memory.ParseServer), "server", "size keys as this server would, such as redis-8.8")
+	flags.Var(one("NAME", &f.server, memory.ParseServer), "server", "size keys as this server would, e.g. redis-8.8")
 	flags.BoolVar(&f.cluster, "cluster", false, "the dump is from a cluster (old ones don't say)")
 }
 
@@ -50,7 +53,9 @@ const lacksLaterWrites = ": this is the snapshot that begins an append-only file
 // each calls read for every dump in the named inputs. several says that the
 // dump may be one of many. read must read it to its end.
 func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report.Dump, several bool) error) error {
-	if err := checkStandardInput(names); err != nil {
+	several := len(names) > 1
+	names, err := distinct(names)
+	if err != nil {
 		return err
 	}
 	var progress *source.Progress
@@ -78,7 +83,7 @@ func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report
 			}
 			d, err := f.open(found)
 			if err == nil {
-				err = read(d, len(names) > 1 || found.InArchive)
+				err = read(d, several || found.InArchive)
 			}
 			if err != nil {
 				partial = nil
@@ -90,6 +95,32 @@ func (f *dumpFlags) each(ctx context.Context, names []string, read func(d report
 		}
 	}
 	return nil
+}
+
+// distinct drops a file that is named again, as its keys would count twice. It
+// also finds a missing file now, and not after all that come before it.
+func distinct(names []string) (kept []string, _ error) {
+	if err := checkStandardInput(names); err != nil || len(names) == 1 {
+		return names, err
+	}
+	var files []fs.FileInfo
+	for _, name := range names {
+		again := slices.Contains(kept, name)
+		if name != "-" && !bucket.IsURL(name) {
+			file, err := os.Stat(name)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+			}
+			again = slices.ContainsFunc(files, func(earlier fs.FileInfo) bool { return os.SameFile(earlier, file) })
+			files = append(files, file)
+		}
+		if again {
+			say(name + ": named twice, and read once")
+		} else {
+			kept = append(kept, name)
+		}
+	}
+	return kept, nil
 }
 
 func checkStandardInput(names []string) error {

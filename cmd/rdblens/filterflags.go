@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -28,13 +29,17 @@ func (f *filterFlags) add(flags *pflag.FlagSet) {
 	flags.Var(one("SIZE", &f.limits.String, parseSize), "big-string", "a longer string is big (default 10KB)")
 	flags.Var(one("N", &f.limits.Elements, parseCount), "big-elements", "a collection with more is big (default 5000)")
 	flags.Var(one("SIZE", &f.limits.Size, parseSize), "big-size", "any larger key is big (default 10MB)")
-	flags.Var(one("STATE", &f.Expiry, parseExpiry), "expiry", "none, any, or expired when the dump was saved")
+	flags.Var(offering(one("STATE", &f.Expiry, parseExpiry), expiryStates), "expiry", "none, any, or expired when the dump was saved")
 	flags.Var(one("TIME", &f.MinIdle, parseDuration), "min-idle", "only keys unused for this long, such as 30d")
 }
 
 func addDatabaseAndType(flags *pflag.FlagSet, f *report.Filter) {
-	flags.VarP(listed("N", &f.Databases, parseDatabase), "db", "n", "only this database; repeatable")
-	flags.VarP(listed("TYPE", &f.Types, parseType), "type", "t", "only this type, such as hash or zset; repeatable")
+	addDatabase(flags, &f.Databases)
+	flags.VarP(offering(listed("TYPE", &f.Types, parseType), typeNames()), "type", "t", "only this type, such as hash or zset; repeatable")
+}
+
+func addDatabase(flags *pflag.FlagSet, to *[]int64) {
+	flags.VarP(listed("N", to, parseDatabase), "db", "n", "only this database; repeatable")
 }
 
 func (f *filterFlags) filter() *report.Filter {
@@ -51,24 +56,33 @@ func (f *filterFlags) selecting(flags *pflag.FlagSet) *report.Filter {
 }
 
 func parseDatabase(text string) (int64, error) {
-	return parseCount(strings.TrimPrefix(plainWord(text), "db"))
+	n, err := parseCount(strings.TrimPrefix(plainWord(text), "db"))
+	if err != nil {
+		return 0, errors.New("give a database's number, such as 0")
+	}
+	return n, nil
+}
+
+func typeNames() (names []string) {
+	for t := range parser.NumTypes {
+		names = append(names, t.String())
+	}
+	return names
 }
 
 func parseType(text string) (parser.Type, error) {
 	if word := plainWord(text); word == "zset" || word == "sorted set" || word == "sorted-set" || word == "sorted_set" {
 		return parser.SortedSet, nil
 	}
-	var names []string
-	for t := range parser.NumTypes {
-		names = append(names, t.String())
-	}
-	i, err := choose(text, names...)
+	i, err := choose(text, typeNames()...)
 	return parser.Type(i), err
 }
 
 func parseGlob(text string) (report.Glob, error) { return report.NewGlob(text), nil }
 
+var expiryStates = []string{"none", "any", "expired"}
+
 func parseExpiry(text string) (report.ExpiryState, error) {
-	i, err := choose(text, "none", "any", "expired")
+	i, err := choose(text, expiryStates...)
 	return []report.ExpiryState{report.NoExpiry, report.AnyExpiry, report.Expired}[i], err
 }

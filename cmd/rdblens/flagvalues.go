@@ -24,8 +24,20 @@ func (v flagValue) Set(text string) error { return v.set(text) }
 func (v flagValue) Type() string          { return v.word }
 func (v flagValue) String() string        { return "" }
 
-// one is a flag that stores a value.
+// one is a flag that takes a single value. A second would undo the first in silence, so it is refused.
 func one[T any](word string, to *T, parse func(string) (T, error)) pflag.Value {
+	var first *string
+	return flagValue{word, func(text string) error {
+		if first != nil && *first != text {
+			return fmt.Errorf("it takes one value, and has %q already", *first)
+		}
+		first = &text
+		return last(word, to, parse).Set(text)
+	}}
+}
+
+// last is a flag that keeps the last value given.
+func last[T any](word string, to *T, parse func(string) (T, error)) pflag.Value {
 	return flagValue{word, func(text string) (err error) {
 		*to, err = parse(text)
 		return err
@@ -87,6 +99,9 @@ func parsePositive(text string) (int, error) {
 // parseSize takes a KB to be 1024 bytes, as redis.conf does.
 func parseSize(text string) (int64, error) {
 	text = strings.NewReplacer("bytes", "b", "byte", "b").Replace(plainWord(withoutGrouping(text)))
+	if strings.Contains(text, ".") && !strings.ContainsAny(text, "kmgtp") { // 10.000 is ten thousand to many
+		return 0, errors.New("give whole bytes without a point, or a unit, as in 1.5KB")
+	}
 	n, err := units.RAMInBytes(text)
 	if err != nil || n < 0 || n == math.MaxInt64 {
 		return 0, errors.New("give a size such as 512, 10KB or 1.5GiB")
@@ -95,7 +110,7 @@ func parseSize(text string) (int64, error) {
 }
 
 func parseDuration(text string) (time.Duration, error) {
-	if strings.HasSuffix(strings.TrimSpace(text), "M") {
+	if strings.Count(text, "M") > strings.Count(plainWord(text), "min") {
 		return 0, errors.New("a capital M could mean minutes or months; give m or d")
 	}
 	short := strings.NewReplacer(" ", "", "weeks", "w", "week", "w", "days", "d", "day", "d", "hours", "h", "hour", "h",

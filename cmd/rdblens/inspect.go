@@ -41,7 +41,7 @@ KEY is spelled as rdblens prints it, so \xHH is that byte.`,
 	})
 	flags := cmd.Flags()
 	o.output.add(flags, "text", "json")
-	flags.VarP(listed("N", &o.Databases, parseDatabase), "db", "n", "only this database; repeatable")
+	addDatabase(flags, &o.Databases)
 	flags.Var(one("N", &o.Top, parsePositive), "top", "how many elements to list (default 10)")
 	flags.BoolVar(&o.Values, "values", false, "show the start of each listed value")
 	o.dumps.add(flags)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +35,7 @@ A dump may be compressed or in an archive. - is standard input.`,
 	}
 	flags := cmd.Flags()
 	o.output.add(flags, "csv", "json", "jsonl", "parquet")
-	flags.Var(listed("A,B,C", &o.columns, report.ParseColumn), "columns", "which columns, in which order")
+	flags.Var(columnsValue(&o.columns), "columns", "which columns, in which order")
 	o.top.add(flags)
 	o.filter.add(flags)
 	o.dumps.add(flags)
@@ -44,9 +43,6 @@ A dump may be compressed or in an archive. - is standard input.`,
 }
 
 func (o *keysOptions) run(cmd *cobra.Command, inputs []string) error {
-	if err := checkColumns(o.columns); err != nil {
-		return err
-	}
 	if err := o.top.check(cmd.Flags()); err != nil {
 		return err
 	}
@@ -91,13 +87,4 @@ func (o *keysOptions) newWriter(w io.Writer, several bool) report.Writer {
 		return parquet.NewWriter(w, columns)
 	}
 	return report.NewCSV(w, columns)
-}
-
-func checkColumns(columns []report.Column) error {
-	for i, c := range columns {
-		if slices.Contains(columns[:i], c) {
-			return usagef("--columns names %s twice", c.Name())
-		}
-	}
-	return nil
 }

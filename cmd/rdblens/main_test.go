@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -38,5 +39,16 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status is %d, want %s", status, args[0])
+	}
+}
+
+func TestHelpFitsEightyColumns(t *testing.T) {
+	root := newRootCommand()
+	for _, cmd := range append(root.Commands(), root, newRDBToolsCommand("rdblens")) {
+		for line := range strings.SplitSeq(cmd.Long+"\n"+cmd.UsageString(), "\n") {
+			if len(line) > 80 && cmd.Name() != "completion" { // whose text is cobra's
+				t.Errorf("%s: %d columns: %s", cmd.Name(), len(line), line)
+			}
+		}
 	}
 }

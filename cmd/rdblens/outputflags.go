@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,9 +19,13 @@ type outputFlags struct {
 }
 
 func (o *outputFlags) add(flags *pflag.FlagSet, formats ...string) {
-	o.formats = formats
 	flags.VarP(one("FILE", &o.path, parsePath), "output", "o", "write here; the extension picks the format")
-	flags.Var(one("NAME", &o.format, o.parseFormat), "format", strings.Join(formats, ", ")+" (default "+formats[0]+")")
+	flags.Var(o.formatValue(formats...), "format", strings.Join(formats, ", ")+" (default "+formats[0]+")")
+}
+
+func (o *outputFlags) formatValue(formats ...string) pflag.Value {
+	o.formats = formats
+	return offering(one("NAME", &o.format, o.parseFormat), formats)
 }
 
 func parsePath(text string) (string, error) {
@@ -50,10 +55,29 @@ func (o *outputFlags) create(inputs []string) (*output.File, error) {
 	if o.format == "parquet" && output.Compressed(o.path) {
 		return nil, usagef("%s: Parquet is compressed already, and unreadable in a wrapper; end the name in .parquet", o.path)
 	}
-	file, err := output.Create(o.path, inputs)
+	file, err := createOutput(o.path, inputs)
 	if err == nil && o.format == "parquet" && file.IsTerminal() {
 		file.Abort()
 		return nil, usagef("a terminal cannot show Parquet; add -o keys.parquet")
 	}
 	return file, err
+}
+
+// createOutput is output.Create for a name that the content will not belie.
+func createOutput(path string, inputs []string) (*output.File, error) {
+	file, err := output.Create(path, inputs)
+	if err != nil {
+		return nil, err
+	}
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
+	case output.Extension(path) == ".rdb": // as when the output's name is left out before several dumps
+		err = usagef("%s: the output is named like a dump, and could replace one; choose another name", path)
+	case slices.Contains([]string{".xz", ".bz2", ".lz4", ".zip", ".tgz"}, extension):
+		err = usagef("%s: rdblens writes no %s files; to compress it, end the name in .gz or .zst", path, extension)
+	default:
+		return file, nil
+	}
+	file.Abort()
+	return nil, err
 }

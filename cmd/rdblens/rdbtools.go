@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +16,7 @@ func newRDBToolsCommand(program string) *cobra.Command {
 	var o rdbToolsOptions
 	cmd := &cobra.Command{
 		Use: program + " -c COMMAND DUMP...",
-		Long: `The command line of redis-rdb-tools, for dumps of any version. COMMAND is one of:
+		Long: `The command line of redis-rdb-tools, for dumps of any version. COMMAND is:
 
   memory        a CSV row per key, with its size in memory
   json          every key and its value
@@ -46,7 +45,7 @@ func (o *rdbToolsOptions) run(cmd *cobra.Command, inputs []string) error {
 	if err := o.check(cmd.Flags()); err != nil {
 		return err
 	}
-	file, err := output.Create(o.path, inputs)
+	file, err := createOutput(o.path, inputs)
 	if err != nil {
 		return err
 	}
@@ -112,7 +111,8 @@ func (o *rdbToolsOptions) newExporter(file *output.File) *values.Exporter {
 	}
 	f := &o.filter
 	return values.NewProtocol(file, values.ProtocolOptions{
-		Escape: o.escape, NoExpiry: o.noExpiry, DelayMs: o.delayMs, Scratch: newScratch,
+		Escape: o.escape, NoExpiry: o.noExpiry, DelayMs: o.delayMs,
+		Scratch: func() (values.Scratch, error) { return output.NewScratch() },
 		// Restoring a few keys from a backup must not replace a server's code with that of the backup.
 		NoFunctions: len(f.Databases)+len(f.Types)+len(f.Regex)+len(f.NotRegex) > 0,
 	})
@@ -132,26 +132,4 @@ func (o *rdbToolsOptions) sayOmitted(omitted values.Omitted) {
 	if omitted.ModuleData {
 		say("-c " + o.command + " left out what modules store beside values, such as search indexes; only loading the dump restores that")
 	}
-}
-
-// A scratchFile has no name where the system allows, so that nothing is left however the run ends.
-type scratchFile struct {
-	*os.File
-	named bool
-}
-
-func newScratch() (values.Scratch, error) {
-	file, err := os.CreateTemp("", "rdblens-")
-	if err != nil {
-		return nil, fmt.Errorf("a large value needs a temporary file: %w; set TMPDIR to a folder with room", err)
-	}
-	return scratchFile{file, os.Remove(file.Name()) != nil}, nil
-}
-
-func (f scratchFile) Close() error {
-	err := f.File.Close()
-	if f.named {
-		err = os.Remove(f.Name())
-	}
-	return err
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,32 +29,31 @@ type rdbToolsOptions struct {
 	dumps    dumpFlags
 }
 
-// rdbToolsProgram returns the program's name if args, which begin with its path, are for redis-rdb-tools.
-func rdbToolsProgram(root *cobra.Command, args []string) (name string, ok bool) {
-	if strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe") == "rdb" {
-		return "rdb", true
+// isForRDBTools reports whether args have a -c, and begin with no command of ours.
+func isForRDBTools(root *cobra.Command, args []string) bool {
+	if cmd, _, _ := root.Find(args[:min(1, len(args))]); cmd != root {
+		return false
 	}
-	if len(args) < 2 || strings.HasPrefix(args[1], cobra.ShellCompRequestCmd) {
-		return "", false
-	}
-	if cmd, _, _ := root.Find(args[1:2]); cmd != root {
-		return "", false
-	}
-	for _, arg := range args[1:] {
+	for _, arg := range args {
 		flag, _, _ := strings.Cut(arg, "=")
 		attached, short := strings.CutPrefix(strings.Replace(flag, "-xc", "-c", 1), "-c")
 		switch {
 		case arg == "--":
-			return "", false
+			return false
 		case len(flag) > 2 && strings.HasPrefix("--command", flag), short && (attached == "" || isRDBToolsCommand(attached)):
-			return root.Name(), true
+			return true
 		}
 	}
-	return "", false
+	return false
 }
 
+var (
+	rdbToolsCommands = []string{"memory", "json", "diff", "justkeys", "justkeyvals", "protocol"}
+	escapeNames      = []string{"raw", "print", "utf8", "base64"}
+)
+
 func parseRDBToolsCommand(text string) (string, error) {
-	_, err := choose(text, "memory", "json", "diff", "justkeys", "justkeyvals", "protocol")
+	_, err := choose(text, rdbToolsCommands...)
 	return plainWord(text), err
 }
 
@@ -64,18 +62,19 @@ func isRDBToolsCommand(text string) bool {
 	return err == nil
 }
 
+// add defines the flags. Of one given twice the last counts, as in redis-rdb-tools.
 func (o *rdbToolsOptions) add(flags *pflag.FlagSet) {
 	o.largest, flags.SortFlags = -1, false
-	flags.VarP(one("COMMAND", &o.command, parseRDBToolsCommand), "command", "c", "what to write")
+	flags.VarP(offering(last("COMMAND", &o.command, parseRDBToolsCommand), rdbToolsCommands), "command", "c", "what to write")
 	flags.StringVarP(&o.path, "file", "f", "", "write to this `FILE`")
 	addDatabaseAndType(flags, &o.filter)
-	flags.VarP(one("RE", &o.filter.Regex, parseKeyPattern), "key", "k", "only keys that begin with a match")
-	flags.VarP(one("RE", &o.filter.NotRegex, parseNotKey), "not-key", "o", "no keys that begin with a match")
-	flags.VarP(one("SIZE", &o.bytes, parseSize), "bytes", "b", "memory: only keys of at least this size")
-	flags.VarP(one("N", &o.largest, parseCount), "largest", "l", "memory: only the N largest, sorted")
-	flags.VarP(one("NAME", &o.escape, parseEscape), "escape", "e", "write bytes as raw, print, utf8 or base64")
+	flags.VarP(last("RE", &o.filter.Regex, parseKeyPattern), "key", "k", "only keys that begin with a match")
+	flags.VarP(last("RE", &o.filter.NotRegex, parseNotKey), "not-key", "o", "no keys that begin with a match")
+	flags.VarP(last("SIZE", &o.bytes, parseSize), "bytes", "b", "memory: only keys of at least this size")
+	flags.VarP(last("N", &o.largest, parseCount), "largest", "l", "memory: only the N largest, sorted")
+	flags.VarP(offering(last("NAME", &o.escape, parseEscape), escapeNames), "escape", "e", "write bytes as raw, print, utf8 or base64")
 	flags.BoolVarP(&o.noExpiry, "no-expire", "x", false, "protocol: set no expiries")
-	flags.VarP(one("N", &o.delayMs, parseDelay), "amend-expire", "a", "protocol: add N seconds to each expiry")
+	flags.VarP(last("N", &o.delayMs, parseDelay), "amend-expire", "a", "protocol: add N seconds to each expiry")
 	flags.BoolP("help", "h", false, "show this help")
 	flags.SetNormalizeFunc(abbreviations(flags))
 	o.dumps.add(flags)
@@ -96,7 +95,7 @@ func abbreviations(flags *pflag.FlagSet) func(*pflag.FlagSet, string) pflag.Norm
 
 func (o *rdbToolsOptions) check(flags *pflag.FlagSet) error {
 	if o.command == "" {
-		return usagef("say what to write with -c: memory, json, diff, justkeys, justkeyvals or protocol")
+		return usagef("say what to write with -c: %s", strings.Join(rdbToolsCommands, ", "))
 	}
 	if o.noExpiry && flags.Changed("amend-expire") {
 		return usagef("-x drops the expiries that -a would change; give one of them")
@@ -115,7 +114,7 @@ func (o *rdbToolsOptions) check(flags *pflag.FlagSet) error {
 }
 
 func parseEscape(text string) (values.Escape, error) {
-	i, err := choose(strings.Replace(text, "-8", "8", 1), "raw", "print", "utf8", "base64")
+	i, err := choose(strings.Replace(text, "-8", "8", 1), escapeNames...)
 	return []values.Escape{values.Raw, values.Print, values.UTF8, values.Base64}[i], err
 }
 

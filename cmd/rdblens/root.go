@@ -2,9 +2,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -14,13 +15,7 @@ import (
 
 // run returns the exit status. args begins with the program's name.
 func run(args []string) int {
-	root := newRootCommand()
-	var err error
-	if program, ok := rdbToolsProgram(root, args); ok {
-		root, args = newRDBToolsCommand(program), args[1:]
-	} else {
-		args, err = withCommand(root, args[1:])
-	}
+	root, args, err := dispatch(args[0], args[1:])
 	if err == nil {
 		root.SetArgs(args)
 		err = root.Execute()
@@ -32,6 +27,23 @@ func run(args []string) int {
 	return 0
 }
 
+// dispatch picks our command line or that of redis-rdb-tools, and the arguments to give it.
+func dispatch(program string, args []string) (*cobra.Command, []string, error) {
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		root, args := forCompletion(program, args[0], args[1:])
+		return root, args, nil
+	}
+	root := newRootCommand()
+	if strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe") == "rdb" {
+		return newRDBToolsCommand("rdb"), args, nil
+	}
+	if isForRDBTools(root, args) {
+		return newRDBToolsCommand(root.Name()), args, nil
+	}
+	args, err := withCommand(root, args)
+	return root, args, err
+}
+
 func newRootCommand() *cobra.Command {
 	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
 	root := &cobra.Command{
@@ -41,10 +53,12 @@ func newRootCommand() *cobra.Command {
   rdblens keys dump.rdb -o keys.csv     A row for each key
   rdblens keys dump.rdb --top 10        The ten biggest keys
   rdblens inspect dump.rdb orders       Why is this key big?
-  rdblens -c memory dump.rdb            As redis-rdb-tools; see rdblens -c json --help`,
+  rdblens -c memory dump.rdb            As redis-rdb-tools; see -c --help`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		ValidArgsFunction: completeDumps,
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
@@ -79,8 +93,7 @@ func withCommand(root *cobra.Command, args []string) ([]string, error) {
 		return nil, usagef("name a dump, or a command")
 	}
 	first := args[0]
-	if cmd, _, _ := root.Find(args); cmd != root || strings.HasPrefix(first, cobra.ShellCompRequestCmd) ||
-		first == "-h" || first == "--help" || first == "-v" || first == "--version" {
+	if cmd, _, _ := root.Find(args); cmd != root || slices.Contains([]string{"-h", "--help", "-v", "--version"}, first) {
 		return args, nil
 	}
 	if first == "version" {
@@ -100,6 +113,15 @@ func withCommand(root *cobra.Command, args []string) ([]string, error) {
 }
 
 func flagError(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		value := invalid.GetValue()
+		if value == "--help" || value == "-h" {
+			return pflag.ErrHelp
+		}
+		if long := invalid.GetFlag().Shorthand + value; long != value && value != "" && cmd.Flags().Lookup(long) != nil {
+			return usagef("unknown flag: -%s; did you mean --%[1]s?", long)
+		}
+	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
@@ -111,7 +133,11 @@ func flagError(cmd *cobra.Command, err error) error {
 			return usagef("%w; did you mean --%s?", err, meant)
 		}
 	}
-	return usagef("%w; see %s --help", err, cmd.CommandPath())
+	path := cmd.CommandPath()
+	if cmd.Flags().Lookup("command") != nil {
+		path += " -c"
+	}
+	return usagef("%w; see %s --help", err, path)
 }
 
 // closest returns the name that typed is most likely a slip for, or the start of, or "".
@@ -140,6 +166,6 @@ func arguments(least, most int) cobra.PositionalArgs {
 		if len(args) < least {
 			problem = "an argument is missing"
 		}
-		return usageError(fmt.Errorf("%s; usage: %s", problem, cmd.UseLine()))
+		return usagef("%s; usage: %s", problem, cmd.UseLine())
 	}
 }

@@ -24,12 +24,13 @@ func newSchemaCommand() *cobra.Command {
 		Long: `Print the SQL that creates a table and loads into it what "rdblens keys" wrote:
 CSV for mysql and postgresql, Parquet for the rest.
 
-SYSTEM is one of ` + strings.Join(schema.Systems(), ", ") + ".",
+SYSTEM is one of:
+  ` + strings.Join(schema.Systems(), ", "),
 		Example: `  rdblens keys dump.rdb -o keys.csv
   rdblens schema mysql | mysql --local-infile cache
 
   rdblens keys shard-*.rdb -o shards.csv
-  rdblens schema postgresql --file shards.csv --table shards --with-source | psql cache`,
+  rdblens schema postgresql --file shards.csv --with-source | psql cache`,
 		Args:      arguments(1, 1),
 		ValidArgs: schema.Systems(),
 		RunE:      o.run,
@@ -37,15 +38,12 @@ SYSTEM is one of ` + strings.Join(schema.Systems(), ", ") + ".",
 	flags := cmd.Flags()
 	flags.StringVar(&o.load.File, "file", "", "the `FILE` to load (default keys.csv or keys.parquet)")
 	flags.StringVar(&o.load.Table, "table", "memory", "the `NAME` of the new table")
-	flags.Var(listed("A,B,C", &o.load.Columns, report.ParseColumn), "columns", "the file's columns, as they were given to keys")
-	flags.BoolVar(&o.withSource, "with-source", false, "the file has source and snapshot_time, as that of several dumps or an archive has")
+	flags.Var(columnsValue(&o.load.Columns), "columns", "the file's columns, as they were given to keys")
+	flags.BoolVar(&o.withSource, "with-source", false, "the file came from several dumps or an archive")
 	return cmd
 }
 
 func (o *schemaOptions) run(cmd *cobra.Command, args []string) error {
-	if err := checkColumns(o.load.Columns); err != nil {
-		return err
-	}
 	if o.load.Columns == nil {
 		o.load.Columns = report.Columns(o.withSource)
 	} else if o.withSource {

@@ -42,10 +42,10 @@ given instead, to see it in another format.`,
 	}
 	flags := cmd.Flags()
 	o.output.add(flags, "text", "json", "html", "prom")
-	flags.BoolVar(&o.all, "all", false, "in text, show every pattern's filter and every finding")
+	flags.BoolVar(&o.all, "all", false, "in text, show every filter and every finding")
 	o.addFlags(flags)
 	o.budgets.add(flags)
-	flags.StringVar(&o.instance, "instance", "", "`NAME` in metrics (default: that of the .prom file)")
+	flags.StringVar(&o.instance, "instance", "", "`NAME` in metrics (default: the .prom file's)")
 	return cmd
 }
 

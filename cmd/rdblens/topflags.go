@@ -18,7 +18,7 @@ type topFlags struct {
 func (t *topFlags) add(flags *pflag.FlagSet) {
 	t.by = report.SizeInBytes
 	flags.Var(one("N", &t.n, parsePositive), "top", "only the N greatest, sorted")
-	flags.Var(one("COLUMN", &t.by, parseRank), "by", "what --top compares (default size_in_bytes)")
+	flags.Var(offering(one("COLUMN", &t.by, parseRank), columnNames(report.Integer, report.Time)), "by", "what --top compares (default size_in_bytes)")
 }
 
 func parseRank(text string) (report.Column, error) {

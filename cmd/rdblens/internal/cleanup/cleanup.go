@@ -5,11 +5,9 @@
 package cleanup
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/rdblens/rdblens/parser"
@@ -46,20 +44,18 @@ type Script struct {
 	w       io.Writer
 	options Options
 	totals  Totals
-	top     report.Writer // nil without Options.Top
-	winners winners
-
-	candidates, expired atomic.Int64
+	spared  map[string]bool // the patterns of Exclude that some key has matched
+	top     report.Writer   // nil without Options.Top
 }
 
 // New returns a Script that writes to w, or a Refusal.
 func New(w io.Writer, o Options) (*Script, error) {
-	if err := o.Check(); err != nil {
+	if err := o.check(); err != nil {
 		return nil, err
 	}
-	s := &Script{w: w, options: o, totals: Totals{Checked: o.byState()}}
+	s := &Script{w: w, options: o, totals: Totals{Checked: o.byState()}, spared: map[string]bool{}}
 	if o.Top > 0 {
-		s.top = report.NewTop(&s.winners, o.Top, o.By)
+		s.top = report.NewTop(&winners{script: s}, o.Top, o.By)
 	}
 	return s, nil
 }
@@ -100,11 +96,15 @@ func visitor(b report.Batch, flush func()) parser.Visitor {
 	}
 }
 
-// choosing shows v the keys to delete, and counts the others. A key that had
-// expired is gone from the server, where its name could only hit a new one.
+// choosing shows v the keys to delete, and counts the others.
 func (s *Script) choosing(h parser.Header, v parser.Visitor) parser.Visitor {
-	var candidates, expired int64
-	filter, inner, savedMs := &s.options.Filter, v, h.Created.UnixMilli()
+	return s.surveying(s.options.Filter.Apply(h, s.withoutExpired(h, v)))
+}
+
+// withoutExpired keeps from v what is gone from the server, where its name could only hit a new key.
+func (s *Script) withoutExpired(h parser.Header, inner parser.Visitor) parser.Visitor {
+	var expired int64
+	v, savedMs := inner, h.Created.UnixMilli()
 	gone := func(e *parser.Entry) bool { return e.Expires && e.ExpiryMs < savedMs }
 	v.Key = func(e *parser.Entry) parser.Want {
 		if gone(e) {
@@ -120,75 +120,46 @@ func (s *Script) choosing(h parser.Header, v parser.Visitor) parser.Visitor {
 		}
 	}
 	v.Flush = func() error {
-		s.candidates.Add(candidates)
-		s.expired.Add(expired)
-		candidates, expired = 0, 0
+		s.totals.Expired, expired = s.totals.Expired+expired, 0
 		return inner.Flush()
-	}
-	v = filter.Apply(h, v)
-	filtered := v.Key
-	v.Key = func(e *parser.Entry) parser.Want {
-		if len(filter.Databases) == 0 || slices.Contains(filter.Databases, e.Database) {
-			candidates++
-		}
-		return filtered(e)
 	}
 	return v
 }
 
-// Close completes the script.
+// surveying counts the candidates, and notes which patterns of Exclude spare a key.
+func (s *Script) surveying(inner parser.Visitor) parser.Visitor {
+	var candidates int64
+	v, filter := inner, &s.options.Filter
+	matched := make([]bool, len(filter.Exclude))
+	v.Key = func(e *parser.Entry) parser.Want {
+		if len(filter.Databases) == 0 || slices.Contains(filter.Databases, e.Database) {
+			candidates++
+		}
+		for i, glob := range filter.Exclude {
+			matched[i] = matched[i] || glob.Match(e.Key)
+		}
+		return inner.Key(e)
+	}
+	v.Flush = func() error {
+		s.totals.Candidates, candidates = s.totals.Candidates+candidates, 0
+		for i, glob := range filter.Exclude {
+			if matched[i] {
+				s.spared[glob.String()] = true
+			}
+		}
+		return inner.Flush()
+	}
+	return v
+}
+
+// Close completes the script, or returns a Refusal.
 func (s *Script) Close() (Totals, error) {
 	if s.top != nil {
-		if err := s.writeTop(); err != nil {
+		if err := s.top.Close(); err != nil {
 			return Totals{}, err
 		}
 	}
-	s.totals.Candidates, s.totals.Expired = s.candidates.Load(), s.expired.Load()
-	return s.totals, nil
-}
-
-func (s *Script) writeTop() error {
-	if err := s.top.Close(); err != nil || len(s.winners.keys) == 0 {
-		return err
-	}
-	s.options.holdTo(&s.winners.keys[len(s.winners.keys)-1].Entry)
-	batches := map[*parser.Reader]*batch{}
-	for i, k := range s.winners.keys {
-		if batches[k.from] == nil {
-			batches[k.from] = s.newBatch(k.from.Header)
-		}
-		b, rest := batches[k.from], s.winners.keys[i+1:]
-		if b.Add(&k.Entry) || len(rest) == 0 || rest[0].from != k.from {
-			if err := b.Flush(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// winners gathers the top keys, as every command depends on the last of them.
-type winners struct{ keys []winner }
-
-type winner struct {
-	parser.Entry
-	from *parser.Reader
-}
-
-type winnersOf struct {
-	*winners
-	from *parser.Reader
-}
-
-func (w *winners) NewBatch(d report.Dump) report.Batch { return winnersOf{w, d.Reader} }
-func (w *winners) Close() error                        { return nil }
-func (w winnersOf) Flush() error                       { return nil }
-
-func (w winnersOf) Add(e *parser.Entry) bool {
-	kept := winner{*e, w.from}
-	kept.Key = bytes.Clone(e.Key)
-	w.keys = append(w.keys, kept)
-	return false
+	return s.totals, s.checkExclusions()
 }
 
 // fullBatch is how much text a worker gathers before it waits to write.

@@ -15,7 +15,7 @@ func (r Refusal) Error() string { return string(r) }
 
 func (o *Options) byName() bool {
 	f := &o.Filter
-	return len(f.Match)+len(f.Exclude)+len(f.Regex)+len(f.NotRegex) > 0
+	return len(f.Match)+len(f.Exclude)+len(f.Regex) > 0
 }
 
 func (o *Options) byState() bool {
@@ -39,8 +39,8 @@ func (o *Options) perishable() string {
 	return ""
 }
 
-// Check returns a Refusal if no dump could give a safe script.
-func (o *Options) Check() error {
+// check returns a Refusal if no dump could give a safe script.
+func (o *Options) check() error {
 	f := &o.Filter
 	isEmpty := func(g report.Glob) bool { return g.String() == "" }
 	switch {
@@ -75,16 +75,13 @@ func matchesAnything(re *report.Regex) bool {
 
 // checkDump refuses what the dump cannot tell, or its server cannot check.
 func (o *Options) checkDump(h parser.Header) error {
-	ranks := func(c report.Column) bool { return o.Top > 0 && o.By == c }
 	switch s := serverOf(h); {
 	case h.Empty:
 		return nil
 	case !s.eval && o.byState():
 		return Refusal("the dump is from before Redis 2.6, which has no EVAL to check a key with; choose the keys by name alone")
-	case !s.memoryUsage && (o.Filter.MinSize > 0 || ranks(report.SizeInBytes)):
+	case !s.memoryUsage && (o.Filter.MinSize > 0 || o.Top > 0 && o.By == report.SizeInBytes):
 		return Refusal("the dump is from before Redis 4, which cannot check a key's size; choose by number of elements, or by name")
-	case ranks(report.IdleSeconds) && !h.LRU:
-		return report.ErrNoIdleTimes
 	}
 	return o.Filter.Check(h)
 }
@@ -93,6 +90,18 @@ func (o *Options) checkDump(h parser.Header) error {
 func (c *commands) checkKey(e *parser.Entry) error {
 	if big := c.options.Filter.Big; big != nil && !c.server.memoryUsage && e.Elements <= longest(big, e.Type) {
 		return Refusal("a key is big by its size alone, which Redis before 4 cannot check; raise --big-size, or choose it by name")
+	}
+	return nil
+}
+
+// checkExclusions refuses a pattern that spared nothing. A slip in --match only
+// deletes less, but one in --exclude deletes just what it was meant to keep.
+func (s *Script) checkExclusions() error {
+	for _, glob := range s.options.Filter.Exclude {
+		if s.totals.Keys > 0 && !s.spared[glob.String()] {
+			return Refusal(fmt.Sprintf("--exclude %q matches no key in the dump, so it spares none; "+
+				"correct it (a glob of the whole name, one to a flag), or leave it out", glob))
+		}
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/klauspost/compress/s2"
 )
@@ -31,9 +30,8 @@ func (f *File) WriteWhole(write func(io.Writer) error) error {
 // A spool keeps its first bytes in memory, and the rest in a file without a name.
 type spool struct {
 	head    bytes.Buffer
-	file    *os.File
+	file    *Scratch
 	spilled int64
-	named   bool // Windows cannot remove an open file
 }
 
 const spoolMemory = 4 << 20
@@ -43,14 +41,12 @@ func (s *spool) Write(p []byte) (n int, err error) {
 		return s.head.Write(p)
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "rdblens"); err == nil {
-			s.named = os.Remove(s.file.Name()) != nil
+		if s.file, err = NewScratch(); err != nil {
+			return 0, err
 		}
 	}
-	if err == nil {
-		n, err = s.file.Write(p)
-		s.spilled += int64(n)
-	}
+	n, err = s.file.Write(p)
+	s.spilled += int64(n)
 	if err != nil {
 		return n, fmt.Errorf("holding the output back until it is whole: %w; give -o FILE, or set TMPDIR", err)
 	}
@@ -67,8 +63,5 @@ func (s *spool) reader() io.Reader {
 func (s *spool) close() {
 	if s.file != nil {
 		_ = s.file.Close()
-	}
-	if s.named {
-		_ = os.Remove(s.file.Name())
 	}
 }
