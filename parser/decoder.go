@@ -58,17 +58,13 @@ func (d *decoder) step() {
 	} else if opcode := d.dialect.opcodes[code]; opcode != nil {
 		opcode(d)
 	} else {
-		d.in.pos--
 		d.unknown(code)
 	}
 }
 
 func (d *decoder) unknown(code byte) {
-	cause := fmt.Sprintf("unknown type or opcode %d", code)
-	if version := d.reader.Header.Version; version > d.dialect.newest {
-		fail(fmt.Errorf("%s; RDB version %d is newer than any known, so try a newer rdblens", cause, version))
-	}
-	damaged(cause)
+	d.in.pos--
+	damaged(fmt.Sprintf("unknown type or opcode %d", code))
 }
 
 func (d *decoder) record(code byte, layout *layout) {
@@ -146,4 +142,13 @@ func (d *decoder) collection() int64 {
 	}
 	d.entry.Elements = d.in.size()
 	return d.entry.Elements
+}
+
+// dropLongNames frees what only a rare name needed, or each worker would come to hold the longest.
+func (d *decoder) dropLongNames() {
+	for _, buf := range [...]*[]byte{&d.keys[0], &d.keys[1], &d.name, &d.stream.shared} {
+		if cap(*buf) > largeBlockSize {
+			*buf = nil
+		}
+	}
 }

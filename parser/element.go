@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,7 +14,7 @@ const (
 	compactLimit = 64        // the longest element that a default server keeps in a listpack
 )
 
-var errOverrun = errors.New("a packed value runs past its end; the dump is damaged, so copy or save it again")
+const errOverrun damage = "a packed value runs past its end"
 
 // open returns a cursor over the content of the string that s begins. All of it must be read.
 func (d *decoder) open(s stringHead) *cursor {
@@ -63,7 +62,7 @@ func (r inflating) Read(p []byte) (int, error) {
 // appendString appends the string that s begins. dst grows only as bytes arrive.
 func (d *decoder) appendString(dst []byte, s stringHead) []byte {
 	if s.size > maxName {
-		damaged(fmt.Sprintf("a name of %d bytes is over the limit of 512 MB", s.size))
+		fail(fmt.Errorf("a name of %d bytes is over the limit of 512 MB; if the server has none so long, copy or save the dump again", s.size))
 	}
 	c := d.open(s)
 	for rest := int(s.size); rest > 0; rest -= MaxPiece {

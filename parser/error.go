@@ -23,16 +23,35 @@ func (e *Error) Unwrap() error { return e.Err }
 
 var errTruncated = errors.New("the dump is cut short; copy it again, or wait until it has been saved")
 
+// A damage is a cause that no known server could have written.
+type damage string
+
+func (d damage) Error() string { return string(d) + "; the dump is damaged, so copy or save it again" }
+
+// locate makes an Error of a fault. In a version that is not known, what looks
+// like damage may as well be a change of layout.
+func (d *decoder) locate(err error, lastKey []byte) *Error {
+	if version := d.reader.Header.Version; d.dialect != nil && version > d.dialect.newest {
+		unknown := fmt.Sprintf("RDB version %d is newer than any known, so try a newer rdblens", version)
+		if cause, ok := errors.AsType[damage](err); ok {
+			err = fmt.Errorf("%s; %s, or else copy or save the dump again", string(cause), unknown)
+		} else if errors.Is(err, errTruncated) {
+			err = fmt.Errorf("%w; if it is whole, %s", err, unknown)
+		}
+	}
+	return &Error{Offset: d.in.offset(), LastKey: lastKey, Err: err}
+}
+
 // A fault unwinds a walk. It never leaves the package. Passing an error up from
 // every byte read would double the code of the walks and slow them.
 type fault struct{ err error }
 
 func fail(err error) { panic(fault{err}) }
 
-// damaged fails with a cause that no server could have written.
-func damaged(cause string) {
-	fail(errors.New(cause + "; the dump is damaged, so copy or save it again"))
-}
+// damaged stays out of line, so that the walks hold no code to build a fault.
+//
+//go:noinline
+func damaged(cause string) { fail(damage(cause)) }
 
 // attempt runs walk and returns its fault.
 func attempt(walk func()) (err error) {

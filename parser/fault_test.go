@@ -71,11 +71,38 @@ func TestStructuralFaults(t *testing.T) {
 		{"pending entry twice", redis7, streamWith(L(2), pendingEntry, pendingEntry, L(0)), "pending entry twice"},
 		{"consumer with more than its group", redis7, streamWith(L(0, 1), consumer(streamID(100, 5))), "other entries than their group"},
 		{"consumer with another entry", redis7, streamWith(L(1), pendingEntry, L(1), consumer(streamID(5, 100))), "other entries than their group"},
-		{"pending entry with no consumer", redis7, streamWith(L(1), pendingEntry, L(0)), "other entries than their group"},
 		{"stream's length", redis8, record(27, "k", L(1), streamNode, L(3, 102, 0)), "a stream of 2 entries says that it has 3"},
 		{"length of a stream with no nodes", redis6, record(15, "k", L(0, 1, 0, 0, 0)), "a stream of 0 entries says that it has 1"},
 		{"array's flag", redis8, record(28, "k", L(1, 2)), "unknown flag 2"},
 	})
+}
+
+func TestStreamsThatServersLoadDespiteTheirFlaws(t *testing.T) {
+	// XCLAIM FORCE did this in Redis 5's release candidates, and later servers save it again.
+	if keys := read(t, dump(redis7, streamWith(L(1), pendingEntry, L(0)))); keys[0].Pending != 1 {
+		t.Errorf("got %d pending entries, want the one that no consumer holds", keys[0].Pending)
+	}
+	if keys := read(t, dump(redis7, nodeOf("0", "1", "1", "f", "0", "3", "0", "0", "v", "4"))); keys[0].Elements != 1 {
+		t.Errorf("got a length of %d, want the one stated beside a node of deleted entries", keys[0].Elements)
+	}
+}
+
+func TestFaultsInAnUnknownVersionSaySo(t *testing.T) {
+	whole := dump(redis7, plainKey)
+	for input, cause := range map[string]string{
+		"REDIS0019" + whole[9:]:                                 "the checksum is",
+		"REDIS0019" + dump(redis7)[9:]:                          "the checksum is",
+		"REDIS0019" + whole[9:len(whole)-1]:                     "cut short",
+		dump("REDIS0019", record(16, "k", "\xC0\x01")):          "runs past its end",
+		dump("VALKEY099", record(18, "k", L(1, 3), S("later"))): "unknown kind 3",
+	} {
+		wantFault(t, measure(input), cause)
+		wantFault(t, measure(input), "9 is newer than any known")
+	}
+}
+
+func TestNameOverTheLimitIsNotCalledDamage(t *testing.T) {
+	wantFault(t, measure(redis7+op(0)+L(512<<20+1)), "over the limit of 512 MB; if the server has none so long")
 }
 
 func TestWhatIsNotADump(t *testing.T) {

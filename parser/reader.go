@@ -1,9 +1,7 @@
 package parser
 
 import (
-	"errors"
 	"io"
-	"iter"
 	"sync/atomic"
 
 	"github.com/rdblens/rdblens/parser/memory"
@@ -39,7 +37,7 @@ func NewReader(src io.Reader) (*Reader, error) {
 	r := &Reader{}
 	r.lead = &decoder{reader: r, in: cursor{src: src, short: errTruncated}, entry: Entry{Idle: -1, LFU: -1}}
 	if err := attempt(r.lead.header); err != nil {
-		return nil, &Error{Offset: r.lead.in.offset(), Err: err}
+		return nil, r.lead.locate(err, nil)
 	}
 	r.opened, r.lead.splitting = true, true
 	r.Model = memory.For(r.Header.Origin())
@@ -59,68 +57,3 @@ func (r *Reader) LacksLaterWrites() bool { return r.Header.AOF || r.commands }
 
 // Verified reports, once the dump has been read, whether it had a checksum to be checked against.
 func (r *Reader) Verified() bool { return r.verified }
-
-var errLoopLeft = errors.New("loop left")
-
-// Entries yields each key in file order, and then an error if there is one. The
-// checksum comes last, so the dump is known to be whole only when the loop ends
-// without one.
-func (r *Reader) Entries() iter.Seq2[*Entry, error] {
-	return func(yield func(*Entry, error) bool) {
-		// The loop's body must run on its own goroutine, so workers lend it their blocks.
-		blocks, returned := make(chan []Entry), make(chan struct{})
-		var err error
-		go func() {
-			defer close(blocks)
-			err = r.Scan(func(flush func()) Visitor {
-				return lender(flush, func(block []Entry) error {
-					blocks <- block
-					if _, more := <-returned; !more {
-						return errLoopLeft
-					}
-					return nil
-				})
-			})
-		}()
-		defer func() {
-			close(returned)
-			for range blocks { // src must be left alone once the loop has ended
-			}
-		}()
-		for block := range blocks {
-			for i := range block {
-				if !yield(&block[i], nil) {
-					return
-				}
-			}
-			returned <- struct{}{}
-		}
-		if err != nil {
-			yield(nil, err)
-		}
-	}
-}
-
-// lender is a Visitor that gathers entries and lends them out in order.
-func lender(flush func(), lend func([]Entry) error) Visitor {
-	const mostEntries = 16 << 10
-	var (
-		block []Entry
-		names []byte
-	)
-	return Visitor{
-		Entry: func(e *Entry) {
-			names = append(names, e.Key...)
-			block = append(block, *e)
-			block[len(block)-1].Key = names[len(names)-len(e.Key) : len(names) : len(names)]
-			if len(block) == mostEntries || len(names) > largeBlockSize {
-				flush()
-			}
-		},
-		Flush: func() error {
-			err := lend(block)
-			block, names = block[:0], names[:0]
-			return err
-		},
-	}
-}

@@ -3,6 +3,7 @@ package parser
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -12,7 +13,6 @@ const (
 	blockSize      = 256 << 10 // with its output, stays in a core's cache
 	largeBlockSize = 2 << 20   // tried when a record outgrows a block; one larger still is streamed
 	maxWorkers     = 12        // more would only queue for the input
-	quotedKeySize  = 100       // bytes of a key that an Error keeps
 )
 
 // Scan decodes the dump on several cores, and verifies it to its end.
@@ -21,13 +21,22 @@ const (
 // has gathered too much before a block ends may call flush, which waits for the
 // earlier blocks and then runs its Flush. The keys before a fault are flushed
 // before it is returned. Where blocks end depends only on the dump's bytes.
+//
+// Scan returns once every worker has stopped, so it waits for a read that blocks.
+// A panic in a visitor or in the source stops them too, and is raised again here.
 func (r *Reader) Scan(newVisitor func(flush func()) Visitor) error {
+	err := r.scan(newVisitor)
+	raiseCrash(err)
+	return err
+}
+
+func (r *Reader) scan(newVisitor func(flush func()) Visitor) error {
 	if r.lead == nil {
 		return errors.New("the dump has been read already")
 	}
 	s := &scan{reader: r, lead: r.lead, newVisitor: newVisitor}
 	s.turned.L = &s.order
-	workers := cmp.Or(r.Workers, min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	workers := cmp.Or(max(r.Workers, 0), min(runtime.GOMAXPROCS(0)+1, maxWorkers))
 	s.unstarted, s.assistants = workers-1, make([]assistant, min(workers, runtime.GOMAXPROCS(0)))
 	r.lead = nil
 	s.newWorker().run()
@@ -57,141 +66,16 @@ type scan struct {
 	lastKey []byte // of the blocks flushed
 }
 
-type worker struct {
-	decoder
-	scan   *scan
-	buf    []byte
-	ticket int
+// A crash carries a worker's panic to the goroutine that asked for the scan.
+type crash struct {
+	cause any
+	stack []byte
 }
 
-func (s *scan) newWorker() *worker {
-	w := &worker{scan: s, decoder: decoder{reader: s.reader, dialect: s.lead.dialect, model: s.reader.Model, assistants: s.assistants}}
-	w.visitor = s.newVisitor(func() {
-		if w.flush(); s.err != nil {
-			fail(s.err)
-		}
-	})
-	return w
-}
+func (c *crash) Error() string { return fmt.Sprintf("%v\n\n%s", c.cause, c.stack) }
 
-func (w *worker) run() {
-	s := w.scan
-	for {
-		s.input.Lock()
-		if s.reader.ended || s.failed.Load() {
-			s.input.Unlock()
-			return
-		}
-		w.ticket = s.tickets
-		s.tickets++
-		w.resume(&s.lead.entry)
-		if !w.cut() {
-			err := w.decodeAlone()
-			s.input.Unlock()
-			w.finish(err)
-			continue
-		}
-		if s.unstarted > 0 && s.lead.in.err == nil {
-			s.unstarted--
-			s.workers.Go(s.newWorker().run)
-		}
-		s.input.Unlock()
-		w.finish(attempt(w.decodeBlock))
+func raiseCrash(err error) {
+	if c, crashed := errors.AsType[*crash](err); crashed {
+		panic(c)
 	}
-}
-
-// cut gives w the next run of whole records, if any can be had. It reports no
-// fault: the record at fault is left for decodeAlone to meet.
-func (w *worker) cut() bool {
-	lead := w.scan.lead
-	in := &lead.in
-	in.moveTo(w.buf)
-	for _, size := range [...]int{blockSize, largeBlockSize} {
-		in.load(size)
-		w.buf = in.buf
-		stoppedBy := lead.skipBuffered()
-		if in.pos > 0 {
-			in.settle()
-			w.in = cursor{buf: in.buf[:in.pos], base: in.base, short: errTruncated}
-			return true
-		}
-		if !errors.Is(stoppedBy, errTruncated) || in.err != nil {
-			break
-		}
-	}
-	return false
-}
-
-// skipBuffered passes the whole records in the buffer, and returns what stopped it.
-func (d *decoder) skipBuffered() error {
-	src, end := d.in.src, 0
-	d.in.src = nil
-	err := attempt(func() {
-		for {
-			end = d.in.pos
-			d.step()
-		}
-	})
-	d.in.src, d.in.pos = src, end
-	return err
-}
-
-func (w *worker) decodeBlock() {
-	for w.in.pos < len(w.in.buf) {
-		w.step()
-	}
-}
-
-// decodeAlone streams records while every other worker waits. It takes at least
-// a part of a block, so that many such records cost no more than one large one.
-func (w *worker) decodeAlone() error {
-	s := w.scan
-	if w.awaitTurn(); s.err != nil {
-		return s.err
-	}
-	w.in = s.lead.in
-	err := attempt(func() {
-		for enough := w.in.offset() + blockSize/4; w.in.offset() < enough && !s.reader.ended; {
-			w.step()
-		}
-	})
-	s.lead.in, w.buf = w.in, w.in.buf
-	s.lead.resume(&w.entry)
-	s.failed.Store(err != nil)
-	return err
-}
-
-func (w *worker) awaitTurn() {
-	s := w.scan
-	s.order.Lock()
-	for s.turn != w.ticket {
-		s.turned.Wait()
-	}
-	s.order.Unlock()
-}
-
-func (w *worker) flush() {
-	if w.awaitTurn(); w.scan.err == nil && w.visitor.Flush != nil {
-		w.scan.err = w.visitor.Flush()
-	}
-}
-
-// finish flushes the worker's block, notes what ended it, and passes the turn on.
-func (w *worker) finish(fault error) {
-	s := w.scan
-	w.flush()
-	if w.lastKey != nil {
-		s.lastKey = append([]byte{}, w.lastKey[:min(len(w.lastKey), quotedKeySize)]...)
-		w.lastKey = nil
-	}
-	if s.err == nil && fault != nil {
-		s.err = &Error{Offset: w.in.offset(), LastKey: s.lastKey, Err: fault}
-	}
-	if s.err != nil {
-		s.failed.Store(true)
-	}
-	s.order.Lock()
-	s.turn++
-	s.order.Unlock()
-	s.turned.Broadcast()
 }

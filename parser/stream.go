@@ -32,10 +32,10 @@ func stream(version streamVersion) func(*decoder) {
 		if d.measuring {
 			d.stream.Reset(d.model)
 		}
-		live := d.streamNodes()
+		nodes, live := d.streamNodes()
 		d.entry.Elements = d.in.size()
 		// Some early streams miscount, and servers before Redis 8.8 load and save them as they are.
-		if d.measuring && d.entry.Elements != live && (live == 0 || version >= streamReleases) {
+		if d.measuring && d.entry.Elements != live && (nodes == 0 || version >= streamReleases) {
 			damaged(fmt.Sprintf("a stream of %d entries says that it has %d", live, d.entry.Elements))
 		}
 		d.in.skipLengths(2) // the last id
@@ -117,7 +117,8 @@ func (d *decoder) streamGroup(version streamVersion, added int64) {
 	if version >= streamReleases {
 		d.streamIDs(&accounted, false, (*memory.Stream).AddReleased)
 	}
-	if accounted != pending {
+	// Redis 5's release candidates left entries that no consumer holds, and servers load and save them as they are.
+	if accounted != pending && accounted.count >= pending.count {
 		damaged("a stream's consumers hold other entries than their group has pending")
 	}
 }

@@ -7,9 +7,10 @@ const (
 )
 
 // streamNodes walks n×(S id, S listpack), and counts the live entries if it is measuring.
-func (d *decoder) streamNodes() (entries int64) {
+func (d *decoder) streamNodes() (nodes, entries int64) {
 	var previous StreamID
-	for i := range d.in.size() {
+	nodes = d.in.size()
+	for i := range nodes {
 		s := d.in.stringHead()
 		if s.size != streamIDSize {
 			damaged("a stream node's id is not 16 bytes long")
@@ -23,7 +24,7 @@ func (d *decoder) streamNodes() (entries int64) {
 			d.stream.AddNode(base, d.pack.size)
 		}
 	}
-	return entries
+	return nodes, entries
 }
 
 // streamNode walks a listpack of: live count, deleted count, shared field names, 0, entries.

@@ -22,7 +22,7 @@ const (
 	maxHeldBytes  = 512 << 20 // of the records written between the chunks of one value
 )
 
-var errBlockEnd = errors.New("a compressed block ends within a record; the dump is damaged, so copy or save it again")
+const errBlockEnd damage = "a compressed block ends within a record"
 
 // An unfolder reads Dragonfly's blocks and chunks.
 //

@@ -5,7 +5,10 @@
 // that the next byte adds to it), from a distance of c&31 and one more byte.
 package lzf
 
-import "errors"
+import (
+	"errors"
+	"math/bits"
+)
 
 const (
 	// MaxRatio bounds how much a byte can inflate: three bytes repeat 264.
@@ -56,7 +59,7 @@ func (a *arena) expand(in, inEnd, out, outEnd int) (int, int) {
 		if a.move(out, in+1); uint(c-16) < 16 {
 			a.move(out+16, in+17)
 		}
-		isLiteral := (c - 32) >> 63
+		isLiteral := (c - 32) >> (bits.UintSize - 1)
 		c = (c + 1) & isLiteral
 		out += c
 		in += c - isLiteral

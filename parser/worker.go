@@ -1,0 +1,190 @@
+package parser
+
+import (
+	"errors"
+	"runtime/debug"
+)
+
+const quotedKeySize = 100 // bytes of a key that an Error keeps
+
+// A worker decodes the blocks that it takes from a scan.
+type worker struct {
+	decoder
+	scan       *scan
+	buf        []byte
+	ticket     int // its block's place in the file
+	holdsInput bool
+}
+
+func (s *scan) newWorker() *worker {
+	w := &worker{scan: s, decoder: decoder{reader: s.reader, dialect: s.lead.dialect, model: s.reader.Model, assistants: s.assistants}}
+	w.visitor = s.newVisitor(func() {
+		if w.flush(); s.err != nil {
+			fail(s.err)
+		}
+	})
+	return w
+}
+
+func (w *worker) run() {
+	returned := false
+	defer func() {
+		if !returned {
+			w.abandon(&crash{recover(), debug.Stack()})
+		}
+	}()
+	for w.takeInput() {
+		w.finish(w.decodeNext())
+	}
+	returned = true
+}
+
+// takeInput locks the input and draws a ticket, unless the scan is over.
+func (w *worker) takeInput() bool {
+	s := w.scan
+	s.input.Lock()
+	if s.reader.ended || s.failed.Load() {
+		s.input.Unlock()
+		return false
+	}
+	w.ticket, w.holdsInput = s.tickets, true
+	s.tickets++
+	w.resume(&s.lead.entry)
+	return true
+}
+
+func (w *worker) releaseInput() {
+	w.holdsInput = false
+	w.scan.input.Unlock()
+}
+
+// decodeNext decodes what comes next, and releases the input as soon as it can.
+func (w *worker) decodeNext() error {
+	s := w.scan
+	if !w.cut() {
+		err := w.decodeAlone()
+		w.releaseInput()
+		return err
+	}
+	if s.unstarted > 0 && s.lead.in.err == nil {
+		s.unstarted--
+		s.workers.Go(s.newWorker().run)
+	}
+	w.releaseInput()
+	return attempt(w.decodeBlock)
+}
+
+// cut gives w the next run of whole records, if any can be had. It reports no
+// fault: the record at fault is left for decodeAlone to meet.
+func (w *worker) cut() bool {
+	lead := w.scan.lead
+	in := &lead.in
+	in.moveTo(w.buf)
+	for _, size := range [...]int{blockSize, largeBlockSize} {
+		in.load(size)
+		w.buf = in.buf
+		stoppedBy := lead.skipBuffered(size)
+		if in.pos > 0 {
+			in.settle()
+			w.in = cursor{buf: in.buf[:in.pos], base: in.base, short: errTruncated}
+			return true
+		}
+		if !errors.Is(stoppedBy, errTruncated) || in.err != nil && len(in.buf) <= size {
+			break
+		}
+	}
+	return false
+}
+
+// skipBuffered passes the whole records in the buffer's first size bytes, and returns
+// what stopped it. Any more are there by chance, which must not move a block's end.
+func (d *decoder) skipBuffered(size int) error {
+	src, buf, end := d.in.src, d.in.buf, 0
+	d.in.src, d.in.buf = nil, buf[:min(size, len(buf))]
+	err := attempt(func() {
+		for {
+			end = d.in.pos
+			d.step()
+		}
+	})
+	d.in.src, d.in.buf, d.in.pos = src, buf, end
+	return err
+}
+
+func (w *worker) decodeBlock() {
+	for w.in.pos < len(w.in.buf) {
+		w.step()
+	}
+}
+
+// decodeAlone streams records while every other worker waits. It takes at least
+// a part of a block, so that many such records cost no more than one large one.
+func (w *worker) decodeAlone() error {
+	s := w.scan
+	if w.awaitTurn(); s.err != nil {
+		return s.err
+	}
+	w.in = s.lead.in
+	err := attempt(func() {
+		for enough := w.in.offset() + blockSize/4; w.in.offset() < enough && !s.reader.ended; {
+			w.step()
+		}
+	})
+	s.lead.in, w.buf = w.in, w.in.buf
+	s.lead.resume(&w.entry)
+	if err != nil {
+		s.failed.Store(true) // before another worker takes the input
+	}
+	return err
+}
+
+func (w *worker) awaitTurn() {
+	s := w.scan
+	s.order.Lock()
+	for s.turn != w.ticket {
+		s.turned.Wait()
+	}
+	s.order.Unlock()
+}
+
+func (w *worker) flush() {
+	if w.awaitTurn(); w.scan.err == nil && w.visitor.Flush != nil {
+		w.scan.err = w.visitor.Flush()
+	}
+}
+
+// finish flushes the worker's block, notes what ended it, and passes the turn on.
+func (w *worker) finish(fault error) {
+	s := w.scan
+	w.flush()
+	if w.lastKey != nil {
+		s.lastKey = append([]byte{}, w.lastKey[:min(len(w.lastKey), quotedKeySize)]...)
+		w.lastKey = nil
+	}
+	if s.err == nil && fault != nil {
+		s.err = w.locate(fault, s.lastKey)
+	}
+	w.dropLongNames()
+	s.passTurn()
+}
+
+// abandon ends the scan for a worker that cannot finish its block.
+func (w *worker) abandon(c *crash) {
+	s := w.scan
+	if s.failed.Store(true); w.holdsInput {
+		w.releaseInput()
+	}
+	w.awaitTurn()
+	s.err = c
+	s.passTurn()
+}
+
+func (s *scan) passTurn() {
+	if s.err != nil {
+		s.failed.Store(true)
+	}
+	s.order.Lock()
+	s.turn++
+	s.order.Unlock()
+	s.turned.Broadcast()
+}
