@@ -75,6 +75,8 @@ func (c *cursor) peek(n int) []byte {
 	return c.buf[c.pos:min(c.pos+n, len(c.buf))]
 }
 
+func (c *cursor) more() bool { return len(c.peek(1)) > 0 }
+
 // need makes n bytes ready. It stays out of line so that its callers can be inlined.
 //
 //go:noinline
@@ -138,6 +140,15 @@ func (c *cursor) skipBuffers(n int64) int64 {
 		c.need(1)
 	}
 	return n
+}
+
+// skipWhile skips as much of each buffer as span says, until that is less than all.
+func (c *cursor) skipWhile(span func([]byte) int) {
+	for c.more() {
+		if c.pos += span(c.buf[c.pos:]); c.pos < len(c.buf) {
+			return
+		}
+	}
 }
 
 // Read lets a string too long to hold be the source of another cursor.

@@ -135,6 +135,13 @@ func (d *decoder) head() memory.Key {
 
 func (d *decoder) sized(size memory.Size) { d.entry.Size, d.entry.Heap = size.Usage, size.Heap }
 
+// estimate sizes a value that has no model by its bytes since start, as they would be without LZF.
+func (d *decoder) estimate(start int64) {
+	if e := &d.entry; d.measuring {
+		d.sized(d.model.Module(d.head(), d.in.offset()-start-e.Compressed+e.Uncompressed))
+	}
+}
+
 // collection reads the count of a value whose elements follow one by one.
 func (d *decoder) collection() int64 {
 	if d.measuring {

@@ -70,7 +70,9 @@ func lender(flush func(), lend func([]Entry) error) Visitor {
 		},
 		Flush: func() error {
 			err := lend(block)
-			block, names = block[:0], names[:0]
+			if block, names = block[:0], names[:0]; cap(names) > 4*largeBlockSize {
+				block, names = nil, nil // only a rare name needs so much
+			}
 			return err
 		},
 	}

@@ -79,17 +79,8 @@ func (d *decoder) trailer() {
 	if len(rest) > 0 && !startsCommands(string(rest)) {
 		damaged("unexpected bytes follow the end")
 	}
-	d.reader.commands = len(rest) > 0
+	d.reader.laterWrites = d.reader.laterWrites || len(rest) > 0
 	c.skipWhile(func(rest []byte) int { return len(rest) })
-}
-
-// skipWhile skips as much of each buffer as span says, until that is less than all.
-func (c *cursor) skipWhile(span func([]byte) int) {
-	for len(c.peek(1)) > 0 {
-		if c.pos += span(c.buf[c.pos:]); c.pos < len(c.buf) {
-			return
-		}
-	}
 }
 
 // startsCommands reports whether text begins as the commands of an append-only file do.

@@ -18,7 +18,6 @@ type Header struct {
 	Created       time.Time // in UTC; zero if not stated
 	UsedMemory    int64     // the server's whole heap; 0 if not stated
 	Cluster       bool      // dumps before Redis 7.4 and Valkey 8 never show it
-	AOF           bool      // the dump is the start of an append-only file, and lacks its later writes
 	LRU, LFU      bool      // keys have idle times; keys have frequency counters
 	Empty         bool      // there is no key
 }
@@ -108,9 +107,9 @@ func (d *decoder) aux() {
 	case "df-ver":
 		h.Server, h.ServerVersion = "dragonfly", strings.TrimPrefix(strings.TrimPrefix(value, "df-"), "v")
 	case "shard-count":
-		d.reader.shardCount = true
+		d.reader.summaryFile = true
 	case "shard-id":
-		if h.Server == "dragonfly" && !d.reader.shardCount {
+		if h.Server == "dragonfly" && !d.reader.summaryFile {
 			h.UsedMemory = 0 // each shard's file repeats the whole server's
 		}
 	case "valkey-ver":
@@ -127,7 +126,7 @@ func (d *decoder) aux() {
 	case "used-mem":
 		h.UsedMemory = max(number, 0)
 	case "aof-preamble", "aof-base":
-		h.AOF = number == 1
+		d.reader.laterWrites = number == 1
 	case "slot-info", "cluster-asm-task":
 		h.Cluster = true
 	}

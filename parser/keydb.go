@@ -52,8 +52,3 @@ func (d *decoder) lateAux() {
 	}
 	d.in.skipString()
 }
-
-// UnreportedExpiries counts, once the dump has been read, the members and fields
-// that KeyDB's EXPIREMEMBER gave an expiry. The dump has these after their key,
-// too late for its Entry or for Visitor.FieldExpiry.
-func (r *Reader) UnreportedExpiries() int64 { return r.lateExpiries.Load() }

@@ -123,8 +123,3 @@ func (d *decoder) integerItem(role Role, v int64) item {
 	}
 	return item{v, true}
 }
-
-func (d *decoder) stringItem(role Role, size int64) item {
-	d.content(&d.blob, role, size)
-	return item{value: size}
-}

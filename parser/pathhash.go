@@ -16,10 +16,3 @@ func (d *decoder) pathHash() {
 	}
 	d.estimate(start)
 }
-
-// estimate sizes a value that has no model by its bytes since start, as they would be without LZF.
-func (d *decoder) estimate(start int64) {
-	if e := &d.entry; d.measuring {
-		d.sized(d.model.Module(d.head(), d.in.offset()-start-e.Compressed+e.Uncompressed))
-	}
-}

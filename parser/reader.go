@@ -15,21 +15,24 @@ type Reader struct {
 	// Workers is the most goroutines that decode. Zero means enough for every core.
 	Workers int
 
-	lead          *decoder // holds the place in the input; nil once reading has begun
+	lead *decoder // holds the place in the input; nil once reading has begun
+
+	// Only a record that is decoded alone changes these.
 	frame         frame
 	checksum      uint64
 	opened        bool // Header is complete
+	summaryFile   bool // of Dragonfly's files, this one speaks for the whole server
 	ended         bool
 	verified      bool
-	commands      bool
+	laterWrites   bool
 	functions     [][]byte
 	functionBytes int64
 	templates     map[uint64]template
 	templateBytes int64
 	unfolder      *unfolder
-	lateExpiries  atomic.Int64
-	shardCount    bool // Dragonfly's file is the one that speaks for the whole server
-	moduleData    atomic.Bool
+
+	lateExpiries atomic.Int64
+	moduleData   atomic.Bool
 }
 
 // NewReader reads src up to its first key. Errors from a dump are of type *Error.
@@ -53,7 +56,12 @@ func (r *Reader) HasModuleData() bool { return r.moduleData.Load() }
 
 // LacksLaterWrites reports, once the dump has been read, whether it is only the
 // snapshot of an append-only file, or was followed by commands.
-func (r *Reader) LacksLaterWrites() bool { return r.Header.AOF || r.commands }
+func (r *Reader) LacksLaterWrites() bool { return r.laterWrites }
 
 // Verified reports, once the dump has been read, whether it had a checksum to be checked against.
 func (r *Reader) Verified() bool { return r.verified }
+
+// UnreportedExpiries counts, once the dump has been read, the members and fields
+// that KeyDB's EXPIREMEMBER gave an expiry. The dump has these after their key,
+// too late for its Entry or for Visitor.FieldExpiry.
+func (r *Reader) UnreportedExpiries() int64 { return r.lateExpiries.Load() }

@@ -75,8 +75,7 @@ func (d *decoder) streamEntry(base StreamID, shared int64) (flags int64) {
 		if !shares {
 			d.streamItem(Field, live)
 		} else if live && d.exporting {
-			name := d.stream.shared[d.stream.ends[i]:d.stream.ends[i+1]]
-			d.exportText(&cursor{buf: name}, Field, int64(len(name)))
+			d.exportKnown(Field, d.stream.shared[d.stream.ends[i]:d.stream.ends[i+1]])
 		}
 		d.streamItem(Value, live)
 	}

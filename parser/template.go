@@ -50,7 +50,9 @@ func (d *decoder) templateFields(id uint64, value func()) {
 	d.entry.Elements = int64(len(t.ends))
 	var start int32
 	for _, end := range t.ends {
-		d.knownElement(Field, t.names[start:end])
+		if d.count(int64(end - start)); d.exporting {
+			d.exportKnown(Field, t.names[start:end])
+		}
 		start = end
 		value()
 	}
@@ -76,14 +78,5 @@ func (d *decoder) templateArray() {
 	})
 	if d.measuring {
 		d.sized(d.model.TemplateArray(d.head(), &d.tally))
-	}
-}
-
-// knownElement takes an element that the value does not store itself.
-func (d *decoder) knownElement(role Role, text []byte) {
-	size := int64(len(text))
-	d.count(size)
-	for offset := int64(0); d.exporting && (offset == 0 || offset < size); offset += MaxPiece {
-		d.export(Piece{role, text[offset:min(offset+MaxPiece, size)], offset, size})
 	}
 }

@@ -69,8 +69,6 @@ func (d *decoder) unfold() {
 	}
 }
 
-func (c *cursor) more() bool { return len(c.peek(1)) > 0 }
-
 // source returns the cursor at the next record, which is not a block.
 func (u *unfolder) source() *cursor {
 	if u.block.more() {

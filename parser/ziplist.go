@@ -50,3 +50,8 @@ func (d *decoder) ziplistItem(role Role) item {
 }
 
 var ziplistWidths = [256]uint8{0xFE: 1, 0xC0: 2, 0xF0: 3, 0xD0: 4, 0xE0: 8}
+
+func (d *decoder) stringItem(role Role, size int64) item {
+	d.content(&d.blob, role, size)
+	return item{value: size}
+}

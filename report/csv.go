@@ -7,6 +7,7 @@ import (
 )
 
 // NewCSV returns a Writer of RFC 4180 rows with LF line ends, under a header.
+// There must be a column, and none twice.
 func NewCSV(w io.Writer, columns []Column) Writer {
 	return &textWriter{w: w, syntax: csvSyntax(columns)}
 }

@@ -3,14 +3,15 @@ package report
 import "io"
 
 // NewJSON returns a Writer of one array, with an object on each line. The array
-// is closed only by Close, so the rows of a broken dump do not parse.
+// is closed only by Close, so the rows of a broken dump do not parse. Columns
+// are as for NewCSV.
 func NewJSON(w io.Writer, columns []Column) Writer {
 	s := jsonSyntax(columns, ",\n{")
 	s.start, s.separator, s.rowEnd, s.end = "[", ",", "}", "\n]\n"
 	return &textWriter{w: w, syntax: s}
 }
 
-// NewJSONLines returns a Writer of one object per line.
+// NewJSONLines returns a Writer of one object per line. Columns are as for NewCSV.
 func NewJSONLines(w io.Writer, columns []Column) Writer {
 	s := jsonSyntax(columns, "{")
 	s.rowEnd = "}\n"

@@ -160,6 +160,8 @@ func (b *textBatch) Flush() error {
 		return nil
 	}
 	err := b.writer.write(b.text)
-	b.text = b.text[:0]
+	if b.text = b.text[:0]; cap(b.text) > 8*fullBatch {
+		b.text = nil // or each worker would come to hold room for the longest key
+	}
 	return err
 }
