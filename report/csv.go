@@ -13,10 +13,12 @@ func NewCSV(w io.Writer, columns []Column) Writer {
 }
 
 // NewMemoryCSV returns a Writer of the eight columns of redis-rdb-tools, with its
-// spelling of expiry. appendText, such as AppendCSVText, writes keys and other text.
+// spelling of expiry. appendText, unless it is nil, writes keys and other text as CSV fields.
 func NewMemoryCSV(w io.Writer, appendText func(dst, text []byte) []byte) Writer {
 	s := csvSyntax(Columns(false)[:Expiry+1])
-	s.times, s.appendText = pythonTimes, appendText
+	if s.times = pythonTimes; appendText != nil {
+		s.appendText = appendText
+	}
 	return &textWriter{w: w, syntax: s}
 }
 
@@ -25,16 +27,16 @@ func csvSyntax(columns []Column) syntax {
 	for i, c := range columns {
 		names[i] = c.Name()
 	}
-	s := syntax{columns: columns, start: strings.Join(names, ",") + "\n", rowEnd: "\n", appendText: AppendCSVText}
+	s := syntax{columns: columns, start: strings.Join(names, ",") + "\n", rowEnd: "\n", appendText: appendCSVText}
 	if len(columns) == 1 {
 		s.null = `""` // readers skip an empty line
 	}
 	return s
 }
 
-// AppendCSVText appends a key as a CSV field: spelled by AppendKey, so that no
+// appendCSVText appends a key as a CSV field: spelled by AppendKey, so that no
 // spreadsheet runs it, and quoted where a database would misread it bare.
-func AppendCSVText(dst, text []byte) []byte {
+func appendCSVText(dst, text []byte) []byte {
 	found := classify(text)
 	if found == 0 && len(text) > len("NULL") && (text[0] > '@' || text[0]-'0' <= 9) && text[len(text)-1] != ' ' {
 		return append(dst, text...) // as nearly all are

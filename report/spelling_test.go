@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rdblens/rdblens/parser"
 )
 
 func TestSpelling(t *testing.T) {
@@ -39,8 +42,8 @@ func TestSpelling(t *testing.T) {
 		if got := AppendKey(nil, []byte(c.key)); string(got) != c.spelled {
 			t.Errorf("AppendKey(%q) = %s, want %s", c.key, got, c.spelled)
 		}
-		if got := AppendCSVText(nil, []byte(c.key)); string(got) != c.csv {
-			t.Errorf("AppendCSVText(%q) = %s, want %s", c.key, got, c.csv)
+		if got := appendCSVText(nil, []byte(c.key)); string(got) != c.csv {
+			t.Errorf("appendCSVText(%q) = %s, want %s", c.key, got, c.csv)
 		}
 	}
 }
@@ -52,7 +55,7 @@ func checkSpelling(t *testing.T, key []byte) {
 	if err := json.Unmarshal(appendJSONText(nil, key), &fromJSON); err != nil {
 		t.Fatalf("%q in JSON: %v", key, err)
 	}
-	row, err := csv.NewReader(bytes.NewReader(append(AppendCSVText(nil, key), ",1"...))).Read()
+	row, err := csv.NewReader(bytes.NewReader(append(appendCSVText(nil, key), ",1"...))).Read()
 	if err != nil || len(row) != 2 {
 		t.Fatalf("%q in CSV: %q, %v", key, row, err)
 	}
@@ -89,7 +92,15 @@ func FuzzSpelling(f *testing.F) {
 
 func TestHugeKeyGetsItsRoomAtOnce(t *testing.T) {
 	key := bytes.Repeat([]byte{1, 0xff, '"'}, 1<<20)
-	if n := testing.AllocsPerRun(1, func() { AppendCSVText(nil, key) }); n > 4 {
+	if n := testing.AllocsPerRun(1, func() { appendCSVText(nil, key) }); n > 4 {
 		t.Errorf("%.0f allocations", n)
+	}
+}
+
+func TestBatchGivesUpTheRoomOfAHugeKey(t *testing.T) {
+	b := NewCSV(io.Discard, []Column{Key}).NewBatch(Dump{Reader: new(parser.Reader)}).(*textBatch)
+	b.Add(&parser.Entry{Key: make([]byte, 8<<20)})
+	if err := b.Flush(); err != nil || cap(b.text) > 8<<20 {
+		t.Errorf("got %v, and %d bytes are still held", err, cap(b.text))
 	}
 }

@@ -58,7 +58,7 @@ func (o *rdbToolsOptions) run(cmd *cobra.Command, inputs []string) error {
 }
 
 func (o *rdbToolsOptions) memory(ctx context.Context, inputs []string, file *output.File) error {
-	appendText := report.AppendCSVText
+	var appendText func(dst, text []byte) []byte
 	if o.escape != 0 {
 		appendText = o.escape.AppendName()
 	}
