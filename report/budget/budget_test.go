@@ -111,13 +111,28 @@ func TestGrowth(t *testing.T) {
 		`pattern_growth: pattern "b:{int}" grew from 0 B to 50 B, by 50 B, over the limit of 0 B`)
 }
 
-func TestGrowthIsNotDilutedByFolding(t *testing.T) {
-	before := withPatterns(pattern("(other)", 900))
-	after := withPatterns(pattern("job:{int}", 100), pattern("(other)", 880))
-	expect(t, Limits{PatternGrowth: &Growth{Percent: 20}}.Check(after, before, taken),
-		`pattern_growth: pattern "job:{int}", folded differently before, may have grown from 20 B to 100 B, by 80 B, over the limit of 4 B`)
-	after.Patterns[1] = pattern("(other)", 800)
-	expect(t, Limits{PatternGrowth: &Growth{}}.Check(after, before, taken))
+func TestGrowthIsNotHiddenByFolding(t *testing.T) {
+	named := func(name, regex, example string, size int64) summary.Pattern {
+		p := pattern(name, size)
+		p.Regex, p.Examples = regex, []string{example}
+		return p
+	}
+	anyUser := func(size int64) summary.Pattern { return named("user:*", "^user:.+$", "user:ann", size) }
+	numbered := func(size int64) summary.Pattern { return named("user:{int}", "^user:[0-9]+$", "user:1", size) }
+	check := func(before, after *summary.Summary) []Breach {
+		return Limits{PatternGrowth: &Growth{Percent: 20}}.Check(after, before, taken)
+	}
+	// In each of these, what one pattern gained another lost.
+	expect(t, check(withPatterns(pattern("(other)", 900)), withPatterns(pattern("job:{int}", 100), pattern("(other)", 800))),
+		`pattern_growth: pattern "job:{int}", folded differently before, may have grown from 0 B to 100 B, by 100 B, over the limit of 0 B`)
+	expect(t, check(withPatterns(numbered(900), anyUser(100)), withPatterns(anyUser(1000))),
+		`pattern_growth: pattern "user:*", folded differently before, may have grown from 100 B to 1000 B, by 900 B, over the limit of 20 B`)
+	expect(t, check(withPatterns(anyUser(100), numbered(50), pattern("(other)", 900)), withPatterns(anyUser(500), pattern("(other)", 400))),
+		`pattern_growth: pattern "user:*", folded differently before, may have grown from 100 B to 500 B, by 400 B, over the limit of 20 B`)
+
+	few := withPatterns(named("user:ann", "^user:ann$", "user:ann", 200), named("user:bob", "^user:bob$", "user:bob", 300))
+	expect(t, check(few, withPatterns(anyUser(600))))
+	expect(t, check(few, withPatterns(anyUser(700))), `pattern_growth: pattern "user:*" grew from 500 B to 700 B, by 200 B, over the limit of 100 B`)
 }
 
 func TestOverlap(t *testing.T) {

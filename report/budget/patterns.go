@@ -79,30 +79,54 @@ func (l Limits) Unmatched(s *summary.Summary) (names []string) {
 }
 
 func (j *judge) patternGrowth(limit Growth, earlier *summary.Summary) {
-	changes := make(map[string]diff.Pattern)
+	was, is := sizesOf(earlier), sizesOf(j.Summary)
+	refolded := make(map[string]diff.Pattern)
 	for _, change := range diff.Compare(earlier, j.Summary).Patterns {
-		changes[change.Pattern] = change
 		for _, name := range change.NewPatterns {
-			changes[name] = change
+			refolded[name] = change
 		}
 	}
 	for _, p := range j.Patterns {
-		// Of patterns that can only be compared together, any may have done all the growing.
-		change := changes[p.Pattern]
-		growth := min(change.Growth, p.Size)
-		allowed := float64(p.Size-growth)*limit.Percent/100 + float64(limit.Bytes)
-		if float64(growth) <= allowed {
+		before, sure := was[p.Pattern], true
+		if change, ok := refolded[p.Pattern]; ok {
+			before, sure = leastBefore(p.Pattern, change, was, is)
+		}
+		allowed := float64(before)*limit.Percent/100 + float64(limit.Bytes)
+		if float64(p.Size-before) <= allowed {
 			continue
 		}
 		subject, verb := "pattern "+quote(p.Pattern), "grew"
 		if p.Other {
 			subject = "the keys of no listed pattern"
 		}
-		if len(change.NewPatterns) > 1 {
+		if !sure {
 			subject, verb = subject+", folded differently before,", "may have grown"
 		}
-		j.breach(PatternGrowth, "%s %s from %s to %s, by %s", subject, verb, text.Size(p.Size-growth), text.Size(p.Size), over(growth, int64(allowed)))
+		j.breach(PatternGrowth, "%s %s from %s to %s, by %s", subject, verb, text.Size(before), text.Size(p.Size), over(p.Size-before, int64(allowed)))
 	}
+}
+
+func sizesOf(s *summary.Summary) map[string]int64 {
+	sizes := make(map[string]int64)
+	for _, p := range s.Patterns {
+		sizes[p.Pattern] = p.Size
+	}
+	return sizes
+}
+
+// leastBefore is the least that a pattern took before, among those that can only
+// be compared together. Their sum will not do, as one may grow while another shrinks.
+func leastBefore(name string, change diff.Pattern, was, is map[string]int64) (size int64, sure bool) {
+	size, listed := was[name]
+	if !listed && len(change.NewPatterns) == 1 && !change.Other {
+		return change.Old.Size, true // it is the old ones under a new name
+	}
+	for _, other := range change.NewPatterns {
+		if _, listed := was[other]; !listed {
+			size -= is[other] // which may have been split from it
+		}
+	}
+	return max(size, 0), false
 }
 
 // some names the first of one or more patterns.
