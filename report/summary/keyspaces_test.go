@@ -178,7 +178,10 @@ func TestPipelineKeyspace(t *testing.T) {
 	f.cache(2000, func(int) string {
 		return fmt.Sprintf("geoip:2a02:%x:%x::%x", 1+f.IntN(65535), 1+f.IntN(65535), 1+f.IntN(65535))
 	})
-	f.cache(1200, func(int) string { return "\xac\xed\x00\x05t\x00\x10account:" + fmt.Sprint(10_000_000+f.IntN(9e7)) })
+	f.cache(1200, func(int) string {
+		name := fmt.Sprint("account:", f.IntN(2e6))
+		return fmt.Sprintf("\xac\xed\x00\x05t\x00%c%s", len(name), name)
+	})
 	f.cache(2500, func(int) string { return fmt.Sprintf("wiki/%s_%s/rev/%d", f.syllables(2), f.syllables(3), f.IntN(900)) })
 	f.cache(7000, func(int) string { return fmt.Sprintf("%x", f.random(20)) })
 	for i := range 5000 {
@@ -193,7 +196,7 @@ func TestPipelineKeyspace(t *testing.T) {
 	f.Queue("EXPIRE", "dedupe", 86_400)
 	f.Queue("SET", "model.weights.v3", f.random(300_000))
 	check(t, f.summary(), []string{
-		"stats.timers.web-{int}.p{int}.{int}", "ETL:Run:{time}:Status", "oauth2:access_token:*", "geoip:{ipv6}", `\xac\xed\x00\x05t\x00\x10account:{int}`,
+		"stats.timers.web-{int}.p{int}.{int}", "ETL:Run:{time}:Status", "oauth2:access_token:*", "geoip:{ipv6}", "{java}account:{int}",
 		"wiki/*/rev/{int}", "{hex}", "tmp_upload_*", "Feature:User:{int}", "resque:failed", "dedupe", "model.weights.v3",
 	}, []string{"no_ttl tmp_upload_*", "no_ttl Feature:User:{int}", "big_key resque:failed", "big_key dedupe", "big_key model.weights.v3"})
 }

@@ -8,6 +8,8 @@ import (
 
 const (
 	familyShapes = 16 // the fewest that make a rule at the end
+	tokenShapes  = 4  // or so many, if they look random
+	severalKeys  = 3  // are no accident
 	// A rule without a word says nothing of its keys, so it takes more.
 	wordlessKeys = 200
 )
@@ -68,14 +70,23 @@ func (t *Table) Families(usage []Usage) *Families {
 	var total Usage
 	covered := make(map[*rule][]int)
 	rules := fs.rules()
+	hexRules := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return !strings.Contains(r.shape, hexCode) })
 	for row, u := range usage {
 		if row == Other || u.Keys == 0 {
 			continue
 		}
 		total.add(u)
 		shape := []byte(t.rows[row].shape)
-		if i := slices.IndexFunc(rules, func(r *rule) bool { return r.covers(shape) != notCovered }); i >= 0 {
-			covered[rules[i]] = append(covered[rules[i]], row)
+		r := firstCovering(rules, shape)
+		// In a rare shape, a number may be a hex id that happens to have no letter.
+		for i := 0; r == nil && u.Keys < severalKeys && i < len(shape); i++ {
+			if shape[i] == codeInt {
+				shape[i] = codeHex
+				r, shape[i] = firstCovering(hexRules, shape), codeInt
+			}
+		}
+		if r != nil {
+			covered[r] = append(covered[r], row)
 		} else {
 			fs.addAlone(row)
 		}
@@ -84,6 +95,7 @@ func (t *Table) Families(usage []Usage) *Families {
 		fs.addCovered(r, covered[r], total)
 	}
 	fs.mergeAccidents()
+	fs.mergeSigns()
 	slices.SortFunc(fs.List, func(a, b *Family) int {
 		return cmp.Or(cmp.Compare(b.usage.Size, a.usage.Size), strings.Compare(a.shape, b.shape), a.Rows[0]-b.Rows[0])
 	})
@@ -103,11 +115,14 @@ func (fs *Families) rules() []*rule {
 			shapes = append(shapes, newItem(r.shape, u.Keys))
 		}
 	}
-	for _, r := range mine(shapes, familyShapes) {
-		if r.keys >= wordlessKeys || r.letters > 0 {
-			found = append(found, r)
-		}
+	telling := func(rules []*rule) []*rule {
+		return slices.DeleteFunc(rules, func(r *rule) bool { return r.keys < wordlessKeys && r.letters == 0 })
 	}
+	found = append(found, telling(mine(shapes, familyShapes))...)
+	tokens := slices.DeleteFunc(shapes, func(it item) bool {
+		return it.keys > 1 || !looksRandom(it.shape) || firstCovering(found, []byte(it.shape)) != nil
+	})
+	found = append(found, telling(mine(tokens, tokenShapes))...)
 
 	// Rules that differ only in what their stars may hold become one.
 	var rules []*rule
@@ -176,14 +191,14 @@ func (fs *Families) addCovered(r *rule, rows []int, total Usage) {
 	f := &Family{shape: r.shape}
 	for _, row := range rows {
 		shape, u := fs.table.rows[row].shape, fs.usage[row]
-		several := u.Keys >= 3
+		several := u.Keys >= severalKeys
 		switch {
 		case wordless && words(shape) != "" && (several && u.Keys >= min(total.Keys/500, 10*typical) || u.Size >= total.Size/100),
 			// Among ids of one length, those that look like numbers do so by chance.
 			structured(row) && several && u.Keys >= max(plain.Keys/20, 2*typical) && all.Shortest < all.Longest:
 			fs.addAlone(row)
 		default:
-			f.Rows, f.loose = append(f.Rows, row), f.loose || r.covers([]byte(shape)) == loosely
+			f.Rows, f.loose = append(f.Rows, row), f.loose || r.covers([]byte(shape)) != fully
 			f.usage.add(u)
 		}
 	}
@@ -202,53 +217,4 @@ func wholePlaceholders(shape string) (n int) {
 		}
 	}
 	return n
-}
-
-// mergeAccidents joins what the shaper could not know to be alike: user7 to
-// user{int}, and the hex ids that happen to have no letter to {hex}.
-func (fs *Families) mergeAccidents() {
-	widestOf := make(map[string]*Family)
-	blurred := make([]string, len(fs.List))
-	for i, f := range fs.List {
-		blurred[i] = blur(f.shape)
-		if w := widestOf[blurred[i]]; w == nil || f.widens(w) {
-			widestOf[blurred[i]] = f
-		}
-	}
-	var kept []*Family
-	for i, f := range fs.List {
-		w := widestOf[blurred[i]]
-		hexed := strings.Count(w.shape, hexCode) > strings.Count(f.shape, hexCode)
-		byChance := f.usage.Keys <= w.usage.Keys && f.usage.Shortest >= w.usage.Shortest-1 && f.usage.Longest <= w.usage.Longest+1
-		if w == f || !w.widens(f) || hexed && !byChance {
-			kept = append(kept, f)
-			continue
-		}
-		w.Rows, w.loose = append(w.Rows, f.Rows...), w.loose || f.loose || hexed
-		w.usage.add(f.usage)
-	}
-	fs.List = kept
-}
-
-const hexCode = string(rune(codeHex))
-
-// blur puts {int} for each {hex}, and for a digit that ends a word.
-func blur(shape string) string {
-	b := []byte(shape)
-	for i, c := range b {
-		if c == codeHex || traits[c]&digit != 0 && endsWord(shape, i) && (i+1 == len(b) || traits[b[i+1]]&alnum == 0) {
-			b[i] = codeInt
-		}
-	}
-	return string(b)
-}
-
-// widens reports whether f has room for the names of a family that blurs alike.
-func (f *Family) widens(narrow *Family) bool {
-	for i := range len(f.shape) {
-		if w, n := f.shape[i], narrow.shape[i]; w != n && (w != codeHex || n != codeInt) && (w != codeInt || traits[n]&digit == 0) {
-			return false
-		}
-	}
-	return true
 }

@@ -135,7 +135,7 @@ func (m *miner) fold(prefix string, items []item) {
 	}
 	var rest []item
 	for _, g := range varied {
-		if len(varied) < someValues {
+		if len(varied) < min(someValues, m.least) {
 			m.keep(prefix, g)
 		} else {
 			rest = append(rest, g.items...)
@@ -231,7 +231,7 @@ func sharedTail(tail string, tails map[string]int, items int) bool {
 	}
 	// It takes more without a word, as some names just have a number on their end.
 	percent := 100 * tails[tail] / items
-	return percent >= 90 || percent >= 15 && words(tail) != ""
+	return percent >= 90 || percent >= 15 && tails[tail] >= severalKeys && words(tail) != ""
 }
 
 // starEnds says where each item's star ends: after one part, unless the varied

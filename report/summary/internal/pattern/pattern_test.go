@@ -80,6 +80,10 @@ func (n namer) value(kind byte) string {
 	switch kind {
 	case 'd':
 		return fmt.Sprint(n.IntN(1 << (4 + n.IntN(20))))
+	case 's':
+		return fmt.Sprint(n.IntN(200) - 100)
+	case 'l':
+		return string(rune(n.IntN(128)))
 	case 'x':
 		return n.from("0123456789abcdef", 8)
 	case 'h':
@@ -161,6 +165,9 @@ func TestFamilies(t *testing.T) {
 		{"%t user:%d job-%u", "* user:{int} job-{uuid}"},
 		{"user_%f_%w_cart fan_%w_list fan_%w_%w_list open_id_o%t", "user_*_*_cart fan_*_list open_id_*"},
 		{"%b user:%d", "* user:{int}"},
+		{"chat:%d chat:-%d geo:%s,%s job-%d at:-%d", "chat:{int} geo:{int},{int} job-{int} at:-{int}"},
+		{"\xac\xed\x00\x05t\x00%lorder:%d \xac\xed\x00\x05t\x00%luser:%w", "{java}order:{int} {java}user:*"},
+		{"web-%x-%w:%d:work", "web-{hex}-*:{int}:work"},
 	} {
 		for _, each := range []int{400, 6000} {
 			fs, _ := sortOut(newNamer(1).keys(each, strings.Fields(c.templates)...))
@@ -172,6 +179,15 @@ func TestFamilies(t *testing.T) {
 				t.Errorf("%d each of %s:\n got %q\nwant %q", each, c.templates, got[:min(len(got), 20)], want)
 			}
 		}
+	}
+}
+
+func TestAFewTokensMakeAFamily(t *testing.T) {
+	words := strings.Fields("app:getUserById app:isOAuth2Enabled app:maxRetryCount app:s3BucketName app:i18nLocale app:ec2Region")
+	got := checkFilters(t, append(newNamer(5).keys(8, "sess:%t", "token:%t:user"), words...))
+	want := append(words, "sess:*", "token:*:user")
+	if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -239,12 +255,15 @@ func FuzzFiltersAreExact(f *testing.F) {
 		n := newNamer(seed)
 		templates := make([]string, 2+n.IntN(10))
 		for i := range templates {
+			if n.IntN(8) == 0 {
+				templates[i] = javaString + "%l"
+			}
 			for range 1 + n.IntN(4) {
-				templates[i] += n.pick(`a a ab v1 %d %d %d %x %h %u %w %n %t %b %a %a 2024-01-05 10.0.0 2001 a@b.c \x`) + n.from(":::-._/", min(1, n.IntN(5)))
+				templates[i] += n.pick(`a a ab v1 %d %d %d %s -%d %x %h %u %w %n %t %b %a %a 2024-01-05 10.0.0 2001 a@b.c \x`) + n.from(":::-._/", min(1, n.IntN(5)))
 			}
 		}
 		keys := n.keys(1+n.IntN(1<<(3+n.IntN(9))), templates...)
-		checkFilters(t, append(keys, "a:"+strings.Repeat("7", 1000+n.IntN(50))))
+		checkFilters(t, append(keys, "a:"+strings.Repeat("7", longestKey-25+n.IntN(50))))
 	})
 }
 

@@ -3,6 +3,7 @@ package pattern
 import (
 	"bytes"
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -72,6 +73,15 @@ func (r *rule) covers(shape []byte) cover {
 	return how
 }
 
+func firstCovering(rules []*rule, shape []byte) *rule {
+	for _, r := range rules {
+		if r.covers(shape) != notCovered {
+			return r
+		}
+	}
+	return nil
+}
+
 // needs has for each byte the bit of its starFor, and bit 0 for a placeholder.
 var needs = func() (bits [256]uint8) {
 	for b := 1; b < len(bits); b++ {
@@ -126,3 +136,22 @@ func literalPrefix(shape string) string {
 
 // endsWord reports whether shape[i] directly follows a letter, as in user{int}.
 func endsWord(shape string, i int) bool { return i > 0 && traits[shape[i-1]]&letter != 0 }
+
+// looksRandom reports whether a shape holds a token. There, digits and capitals
+// turn up among the letters far more often than in words, even in camelCase.
+func looksRandom(shape string) bool {
+	const window, turns = 12, 4
+	var recent uint                             // a bit for each of the last bytes, set where the kind changed
+	kind := func(b byte) byte { return b >> 5 } // digit, capital or small letter
+	for i := 1; i < len(shape); i++ {
+		a, b := shape[i-1], shape[i]
+		capitalized := traits[a]&traits[b]&letter != 0 && a < 'a' && b >= 'a'
+		if recent <<= 1; traits[a]&traits[b]&alnum != 0 && kind(a) != kind(b) && !capitalized {
+			recent |= 1
+		}
+		if bits.OnesCount(recent%(1<<window)) >= turns {
+			return true
+		}
+	}
+	return false
+}

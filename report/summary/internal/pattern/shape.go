@@ -28,6 +28,8 @@ const (
 	codeMAC
 	codeTime
 	codeEmail
+	codeJava
+	codeSigned // only in families: a shape has "-" and codeInt
 	// codeStar+n stands for any text without a separator of strength n or more.
 	codeStar
 	codeAnything = codeStar + strongest + 1
@@ -43,15 +45,17 @@ var placeholders = [codeStar]struct {
 	name, regex string
 	strength    byte // of the separators within it
 }{
-	codeInt:   {"{int}", `[0-9]+`, 0},
-	codeHex:   {"{hex}", hexDigit + `{6,}`, 0},
-	codeUUID:  {"{uuid}", hexDigit + `{8}(-` + hexDigit + `{4}){3}-` + hexDigit + `{12}`, 1},
-	codeDate:  {"{date}", dateExpr, 1},
-	codeIP:    {"{ip}", `\d{1,3}(\.\d{1,3}){3}`, 1},
-	codeIPv6:  {"{ipv6}", hexDigit + `{4}:[0-9a-fA-F:]+`, strongest},
-	codeMAC:   {"{mac}", hexDigit + `{2}(:` + hexDigit + `{2}){5}`, strongest},
-	codeTime:  {"{time}", dateExpr + `T\d\d(:\d\d){0,2}(\.\d+)?Z?`, strongest},
-	codeEmail: {"{email}", `[\w.+-]+@[0-9a-zA-Z.-]+`, 1},
+	codeInt:    {"{int}", `[0-9]+`, 0},
+	codeHex:    {"{hex}", hexDigit + `{6,}`, 0},
+	codeUUID:   {"{uuid}", hexDigit + `{8}(-` + hexDigit + `{4}){3}-` + hexDigit + `{12}`, 1},
+	codeDate:   {"{date}", dateExpr, 1},
+	codeIP:     {"{ip}", `\d{1,3}(\.\d{1,3}){3}`, 1},
+	codeIPv6:   {"{ipv6}", hexDigit + `{4}:[0-9a-fA-F:]+`, strongest},
+	codeMAC:    {"{mac}", hexDigit + `{2}(:` + hexDigit + `{2}){5}`, strongest},
+	codeTime:   {"{time}", dateExpr + `T\d\d(:\d\d){0,2}(\.\d+)?Z?`, strongest},
+	codeEmail:  {"{email}", `[\w.+-]+@[0-9a-zA-Z.-]+`, 1},
+	codeJava:   {"{java}", `\\xac\\xed\\x00\\x05t\\x00(\\x..|.)`, strongest},
+	codeSigned: {"{int}", `-?[0-9]+`, 1},
 }
 
 // separators lists them from the strongest, which binds a key's parts least.
@@ -95,25 +99,34 @@ var traits = func() (t [256]byte) {
 
 // Only the start of a longer key or shape is kept, followed by a star.
 const (
-	longestKey   = 1024
+	longestKey   = 512
 	longestShape = 600
+	keptStart    = 96
 )
+
+// javaString starts a string that Java serialized, as Spring does to keys by
+// default. The next byte is its length, which would divide each family.
+const javaString = "\xac\xed\x00\x05t\x00"
 
 // A shaper turns keys into shapes, in buffers of its own.
 type shaper struct{ shape, spelled []byte }
 
 func (s *shaper) of(key []byte) []byte {
 	long := len(key) > longestKey
+	head := s.shape[:0]
+	if n := len(javaString); len(key) > n && string(key[:n]) == javaString && key[n] < utf8.RuneSelf {
+		head, key = append(head, codeJava), key[n+1:]
+	}
 	if long {
-		key = throughSeparator(key[:longestKey])
+		key = throughSeparator(key[:keptStart])
 	}
 	var plain bool
-	if s.shape, plain = appendShape(s.shape[:0], key, false); !plain {
+	if s.shape, plain = appendShape(head, key, false); !plain {
 		s.spelled = report.AppendKey(s.spelled[:0], key)
-		s.shape, _ = appendShape(s.shape[:0], s.spelled, true)
+		s.shape, _ = appendShape(head, s.spelled, true)
 	}
 	if long || len(s.shape) > longestShape {
-		s.shape = append(throughSeparator(s.shape[:min(len(s.shape), longestShape)]), codeAnything)
+		s.shape = append(throughSeparator(s.shape[:min(len(s.shape), keptStart)]), codeAnything)
 	}
 	return s.shape
 }
@@ -195,120 +208,6 @@ func inert(text []byte) (n int) {
 		}
 	}
 	return max(n, 1)
-}
-
-// fit returns the length of a template if text starts so, or else 0. In it, D
-// stands for a digit and H for a hex digit.
-func fit(text []byte, template string) int {
-	if len(text) < len(template) {
-		return 0
-	}
-	for i, b := range text[:len(template)] {
-		fits := b == template[i]
-		switch template[i] {
-		case 'H':
-			fits = traits[b]&hex != 0
-		case 'D':
-			fits = traits[b]&digit != 0
-		}
-		if !fits {
-			return 0
-		}
-	}
-	return len(template)
-}
-
-// composite recognises a value of several parts, whose first is text[:first].
-func composite(text []byte, first int) (code byte, n int) {
-	switch next := text[first]; {
-	case next == '-' && first == 8:
-		code, n = codeUUID, fit(text, "HHHHHHHH-HHHH-HHHH-HHHH-HHHHHHHHHHHH")
-	case next == '-' && first == 4:
-		if code, n = codeTime, timeAt(text); n == 0 {
-			code, n = codeDate, fit(text, "DDDD-DD-DD")
-		}
-	case next == '.' && first <= 3:
-		code, n = codeIP, ipAt(text)
-	case next == ':' && first == 4:
-		code, n = codeIPv6, ipv6At(text)
-	case next == ':' && first == 2:
-		code, n = codeMAC, fit(text, "HH:HH:HH:HH:HH:HH")
-	}
-	if n < len(text) && traits[text[n]]&alnum != 0 {
-		return 0, 0
-	}
-	return code, n
-}
-
-func timeAt(text []byte) int {
-	n := fit(text, "DDDD-DD-DDTDD")
-	if n == 0 {
-		return 0
-	}
-	n += fit(text[n:], ":DD")
-	n += fit(text[n:], ":DD")
-	if fit(text[n:], ".D") > 0 {
-		n += 1 + span(text[n+1:], digit)
-	}
-	return n + fit(text[n:], "Z")
-}
-
-func ipAt(text []byte) int {
-	for n, part := 0, 1; ; n, part = n+1, part+1 {
-		digits := span(text[n:], digit)
-		switch n += digits; {
-		case digits == 0 || digits > 3:
-			return 0
-		case part == 4:
-			return n
-		case fit(text[n:], ".") == 0:
-			return 0
-		}
-	}
-}
-
-// ipv6At takes only global, private and link-local addresses, since words such as feed are hex too.
-func ipv6At(text []byte) int {
-	if text[0] != '2' && fit(text, "fd")+fit(text, "fe80") == 0 {
-		return 0
-	}
-	n, groups, shortened := 4, 1, false
-	for ; groups < 8 && fit(text[n:], ":") > 0; groups++ {
-		start := n + 1
-		if !shortened && fit(text[start:], ":") > 0 {
-			start, n, shortened = start+1, start+1, true
-		}
-		length := span(text[start:], alnum)
-		if length == 0 || length > 4 || span(text[start:], hex) < length {
-			break
-		}
-		n = start + length
-	}
-	if groups < 8 && !shortened {
-		return 0
-	}
-	return n
-}
-
-// emailAt wants a separator on some side that no address holds, or else the
-// "reset" of reset_ann@example.com would be lost in it.
-func emailAt(key []byte, start int) int {
-	if start > 0 && traits[key[start-1]]&mailbox != 0 {
-		return 0
-	}
-	at := start + span(key[start:], mailbox)
-	if fit(key[at:], "@") == 0 {
-		return 0
-	}
-	end, dotted := at, false
-	for end+1 < len(key) && (end == at || key[end] == '.' || key[end] == '-') && traits[key[end+1]]&alnum != 0 {
-		dotted = dotted || key[end] == '.'
-		end += 1 + span(key[end+1:], alnum)
-	}
-	if !dotted || start == 0 && (end == len(key) || key[end] == '_') {
-		return 0
-	}
-	return end - start
 }
 
 // name spells a shape for people. A key's own "*" or "{int}" is escaped, to tell it from ours.
