@@ -22,6 +22,7 @@ type Entry struct {
 	Largest    int64  // bytes of the longest element as a client reads it
 	Serialized int64  // bytes of the value in the dump, as DEBUG OBJECT counts them
 
+	Integer      int64 // the value of a string whose encoding is Int
 	DataBytes    int64 // of all elements as a client reads them, scores aside
 	LongElements int64 // in a table or skiplist, those too long for a compact encoding
 	Compressed   int64 // bytes that the dump holds as LZF

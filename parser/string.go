@@ -34,7 +34,7 @@ func (d *decoder) string() {
 	e := &d.entry
 	e.Elements = s.size
 	if isInteger {
-		e.Encoding = Int
+		e.Encoding, e.Integer = Int, value
 		d.sized(d.model.Integer(d.head(), value))
 		return
 	}

@@ -53,17 +53,22 @@ func (f *baselineBudgetFlags) withBaseline(inputs []string) ([]string, error) {
 	return inputs, checkStandardInput(inputs)
 }
 
-// judge returns the breaches in s, which z made.
-func (f *baselineBudgetFlags) judge(ctx context.Context, s *summary.Summary, z *summarizer) ([]budget.Breach, error) {
-	var earlier *summary.Summary
-	if f.baseline != "" {
-		var err error
-		if earlier, err = z.summarize(ctx, f.baseline); err != nil {
-			return nil, err
-		}
-		if earlier.Selection != s.Selection {
-			return nil, usagef("%s was saved with %s; growth can be measured only with the same", f.baseline, cmp.Or(earlier.Selection, "no filter"))
-		}
+// readBaseline returns nil if there is none. Later dumps are grouped as it was.
+func (f *baselineBudgetFlags) readBaseline(ctx context.Context, z *summarizer) (*summary.Summary, error) {
+	if f.baseline == "" {
+		return nil, nil
+	}
+	earlier, err := z.summarize(ctx, f.baseline)
+	if err == nil {
+		z.groupLike(earlier)
+	}
+	return earlier, err
+}
+
+// judge returns the breaches in s.
+func (f *baselineBudgetFlags) judge(s, earlier *summary.Summary) ([]budget.Breach, error) {
+	if earlier != nil && earlier.Selection != s.Selection {
+		return nil, usagef("%s was saved with %s; growth can be measured only with the same", f.baseline, cmp.Or(earlier.Selection, "no filter"))
 	}
 	for _, name := range f.Unmatched(s) {
 		say(fmt.Sprintf("%s has a budget, but no pattern is like it", name))

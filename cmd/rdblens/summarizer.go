@@ -63,9 +63,6 @@ func (z *summarizer) summarize(ctx context.Context, inputs ...string) (*summary.
 		z.readDump = true
 		return s, nil
 	}
-	if len(saved.Dumps) == 0 {
-		return nil, fmt.Errorf("%s: not a summary: it describes no dump", inputs[0])
-	}
 	if s.Selection != "" && s.Selection != saved.Selection {
 		return nil, usagef("%s was saved with %s, and cannot be filtered again; give its dump instead", inputs[0], cmp.Or(saved.Selection, "no filter"))
 	}
@@ -87,10 +84,8 @@ func (z *summarizer) groupLike(earlier *summary.Summary) {
 	if len(z.groups) > 0 {
 		return
 	}
-	for _, p := range earlier.Patterns {
-		if p.Group {
-			z.groups = append(z.groups, report.NewGlob(p.Pattern))
-		}
+	for _, glob := range earlier.Groups {
+		z.groups = append(z.groups, report.NewGlob(glob))
 	}
 }
 

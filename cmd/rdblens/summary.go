@@ -59,6 +59,10 @@ func (o *summaryOptions) run(cmd *cobra.Command, inputs []string) error {
 		return err
 	}
 	defer file.Abort()
+	earlier, err := o.budgets.readBaseline(cmd.Context(), &o.summarizer)
+	if err != nil {
+		return err
+	}
 	s, err := o.summarize(cmd.Context(), inputs...)
 	if err == nil {
 		err = o.checkApplied()
@@ -66,7 +70,7 @@ func (o *summaryOptions) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	breaches, err := o.budgets.judge(cmd.Context(), s, &o.summarizer)
+	breaches, err := o.budgets.judge(s, earlier)
 	if err != nil {
 		return err
 	}

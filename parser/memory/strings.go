@@ -81,6 +81,14 @@ func (m *Model) keyedObject(k Key) int64 {
 	return n
 }
 
+// SharedIntegers is how many values, from 0 up, have one object for all the keys that hold them.
+func (m *Model) SharedIntegers() int64 {
+	if m.sharesIntegers {
+		return sharedIntegers
+	}
+	return 0
+}
+
 // Integer sizes a string that is the canonical decimal form of v.
 func (m *Model) Integer(k Key, v int64) Size {
 	size := m.head(k)

@@ -81,6 +81,13 @@ func (m *Model) grownBuckets(n, madeFor int64) (t table, stale int64) {
 	return m.tableOf(n), stale
 }
 
+// Unsettled is the heap that a table which grew to n elements one at a time is
+// expected to take beyond one that was made for them.
+func (m *Model) Unsettled(n int64) int64 {
+	grown, stale := m.grownTable(n, 0)
+	return grown.slots - m.tableOf(n).slots + stale
+}
+
 // hashTable sizes t, with n elements, in two parts: the table with its header,
 // and what it spends on chaining the elements.
 func (m *Model) hashTable(t table, n int64, bare bool) (fixed, entries Size) {

@@ -23,6 +23,7 @@ type batch struct {
 	clock   clock
 	index   pattern.Index
 	floors  floors
+	met     []bool // for each small integer, whether a key had it
 
 	// Merged when the dump ends.
 	totals  totals
@@ -32,6 +33,7 @@ type batch struct {
 	runs          []run
 	noted         []notedKey
 	seconds, tags []vote
+	holdings      []holding
 	names         []byte
 }
 
@@ -45,12 +47,19 @@ func (b *batch) Add(e *parser.Entry) (full bool) {
 	b.totals.add(e, b.dump.savedMs, &b.clock)
 	b.addToRun(e)
 
-	row := b.rowOf(e.Key)
-	note := row == unknownRow || b.floors.passedBy(e) || b.writer.Big.Holds(e)
+	row, doubtful := b.rowOf(e.Key), b.dump.sharing.doubts(e)
+	note := row == unknownRow || b.floors.passedBy(e, doubtful) || b.writer.Big.Holds(e)
+	if doubtful {
+		b.totals.useIfOwn.add(e)
+		b.holdings = append(b.holdings, holding{e.Integer, max(e.Idle, e.LFU)})
+		note, b.met[e.Integer] = note || !b.met[e.Integer], true
+	} else {
+		b.totals.use.add(e)
+	}
 	if row != unknownRow {
 		t := b.tally(row)
 		note = note || e.Size > t.greatest
-		t.add(e, len(e.Key), b.dump.Model)
+		t.add(e, len(e.Key), b.dump)
 	}
 	if note {
 		b.noted = append(b.noted, notedKey{keptKey{Entry: *e, nameBytes: len(e.Key)}, row})
@@ -124,6 +133,9 @@ func (b *batch) Flush() error {
 	for _, r := range b.runs {
 		w.addRun(r)
 	}
+	for _, h := range b.holdings {
+		b.dump.sharing.add(h)
+	}
 	for i := range b.noted {
 		w.addNoted(&b.noted[i])
 	}
@@ -133,7 +145,7 @@ func (b *batch) Flush() error {
 	for _, v := range b.tags {
 		w.tags.cast(b.withRow(v), v.size, b.names[v.nameAt:][:v.nameBytes])
 	}
-	b.runs, b.noted, b.seconds, b.tags, b.names = b.runs[:0], b.noted[:0], b.seconds[:0], b.tags[:0], b.names[:0]
+	b.runs, b.noted, b.seconds, b.tags, b.holdings, b.names = b.runs[:0], b.noted[:0], b.seconds[:0], b.tags[:0], b.holdings[:0], b.names[:0]
 	b.index.Follow(w.table)
 	b.floors = w.lists.floors()
 	return nil

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ const (
 	maxJSONPatterns = 5000
 )
 
+const howToSave = "save one with rdblens summary DUMP -o FILE.json"
+
 // WriteJSON writes the summary in its stored format.
 func (s *Summary) WriteJSON(w io.Writer) error {
 	enc := json.NewEncoder(w)
@@ -33,30 +36,31 @@ func (s *Summary) WriteJSON(w io.Writer) error {
 // result no figure is negative, no text holds a control character, patterns
 // and types add up to the totals, and every Regex and Key.Dump is valid.
 func Load(r io.Reader) (*Summary, error) {
-	var b strings.Builder
-	if _, err := io.Copy(&b, io.LimitReader(r, maxJSONBytes+1)); err != nil {
+	data, err := io.ReadAll(io.LimitReader(r, maxJSONBytes+1))
+	if err != nil {
 		return nil, err
 	}
-	text := strings.TrimPrefix(b.String(), "\ufeff")
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	// Three bytes of JSON can ask for a struct of hundreds.
-	if len(text) > maxJSONBytes || strings.Count(text, "{") > maxJSONObjects || strings.Count(text, ",") > maxJSONCommas {
+	if len(data) > maxJSONBytes || bytes.Count(data, []byte("{")) > maxJSONObjects || bytes.Count(data, []byte(",")) > maxJSONCommas {
 		return nil, errors.New("too large to be a summary")
 	}
 	var head struct {
-		Version int `json:"format_version"`
+		Version int        `json:"format_version"`
+		Dumps   []struct{} `json:"dumps"`
 	}
-	data := []byte(text)
 	switch err := json.Unmarshal(data, &head); {
-	case err != nil:
-		return nil, fmt.Errorf("not a summary in JSON: %w", err)
+	case errors.As(err, new(*json.SyntaxError)):
+		return nil, fmt.Errorf("not a summary in JSON: %w; %s", err, howToSave)
 	case head.Version < 1:
-		return nil, errors.New("not a summary: it has no format_version")
+		return nil, errors.New("not a summary: it has no format_version; " + howToSave)
 	case head.Version > FormatVersion:
 		return nil, fmt.Errorf("the summary has format version %d and this release reads up to %d; upgrade rdblens", head.Version, FormatVersion)
+	case len(head.Dumps) == 0:
+		return nil, errors.New("not a summary: it describes no dump; " + howToSave)
 	}
 	s := new(Summary)
-	err := json.Unmarshal(data, s)
-	if err == nil {
+	if err = json.Unmarshal(data, s); err == nil {
 		err = s.validate()
 	}
 	if err != nil {

@@ -86,6 +86,7 @@ func (l *list) top() Top {
 
 type lists struct {
 	biggest, hottest     list
+	hotIfOwn             list // see sharing
 	biggestOf, longestOf [parser.NumTypes]list
 	// These are for findings.
 	big, hotAndBig, backlogs list
@@ -96,7 +97,7 @@ func newLists() lists {
 	size := func(k *keptKey) int64 { return k.Size }
 	lfu := func(k *keptKey) int64 { return k.LFU }
 	l := lists{
-		biggest: list{length: 100, measure: size}, hottest: list{length: 20, measure: lfu},
+		biggest: list{length: 100, measure: size}, hottest: list{length: 20, measure: lfu}, hotIfOwn: list{length: 20, measure: lfu},
 		big: list{length: 20, measure: size}, hotAndBig: list{length: 10, measure: lfu},
 		backlogs: list{length: 10, measure: func(k *keptKey) int64 { return k.Pending }},
 	}
@@ -107,9 +108,13 @@ func newLists() lists {
 	return l
 }
 
-func (l *lists) offer(k *keptKey, big bool) {
+func (l *lists) offer(k *keptKey, big, doubtful bool) {
 	l.biggest.offer(k)
-	l.hottest.offer(k)
+	if doubtful {
+		l.hotIfOwn.offer(k)
+	} else {
+		l.hottest.offer(k)
+	}
 	l.biggestOf[k.Type].offer(k)
 	l.longestOf[k.Type].offer(k)
 	if big {
@@ -117,7 +122,7 @@ func (l *lists) offer(k *keptKey, big bool) {
 		l.hotAndBig.offer(k)
 		l.allBig.add(Count{1, k.Size})
 	}
-	if k.Pending >= backlogEntries {
+	if hasBacklog(&k.Entry) {
 		l.backlogs.offer(k)
 	}
 }
@@ -125,7 +130,7 @@ func (l *lists) offer(k *keptKey, big bool) {
 // floors let a worker pass over the keys that no list would take.
 type floors struct {
 	size, elements [parser.NumTypes]int64
-	lfu            int64
+	lfu, lfuIfOwn  int64
 }
 
 func noFloors() floors {
@@ -134,14 +139,18 @@ func noFloors() floors {
 }
 
 func (l *lists) floors() floors {
-	f := floors{lfu: l.hottest.floor()}
+	f := floors{lfu: l.hottest.floor(), lfuIfOwn: l.hotIfOwn.floor()}
 	for t := range parser.NumTypes {
 		f.size[t], f.elements[t] = min(l.biggest.floor(), l.biggestOf[t].floor()), l.longestOf[t].floor()
 	}
 	return f
 }
 
-func (f *floors) passedBy(e *parser.Entry) bool {
-	return e.Size > f.size[e.Type] || e.Elements > f.elements[e.Type] || e.LFU > f.lfu ||
-		e.Pending >= backlogEntries || e.Type == parser.Module
+func (f *floors) passedBy(e *parser.Entry, doubtful bool) bool {
+	lfu := f.lfu
+	if doubtful {
+		lfu = f.lfuIfOwn
+	}
+	return e.Size > f.size[e.Type] || e.Elements > f.elements[e.Type] || e.LFU > lfu ||
+		hasBacklog(e) || e.Type == parser.Module
 }

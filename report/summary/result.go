@@ -26,10 +26,13 @@ func (w *Writer) Summary() *Summary {
 		Sizes:          histogram(t.sizes[:], func(bits int) int64 { return int64(uint64(1) << bits >> 1) }),
 		TTLs:           histogram(t.ttls[:], spanStart),
 		Timeline:       t.timelineAt(&w.clock),
-		Idle:           histogram(t.idle[:], spanStart),
+		Idle:           histogram(t.use.idle[:], spanStart),
 		Biggest:        w.lists.biggest.top(),
 		Hottest:        w.lists.hottest.top(),
 		Patterns:       []Pattern{},
+	}
+	for _, glob := range w.Groups {
+		s.Groups = append(s.Groups, spellGlob(glob.String()))
 	}
 	for _, d := range w.dumps {
 		s.Dumps = append(s.Dumps, d.Dump)
@@ -43,7 +46,7 @@ func (w *Writer) Summary() *Summary {
 		s.NoTTL.add(f.NoTTL)
 	}
 	s.Findings = w.findings(s, families)
-	s.Notes = s.notes()
+	s.Notes = s.notes(w.sharedUse)
 	return s
 }
 
@@ -87,7 +90,7 @@ func (w *Writer) types() []Type {
 	return types
 }
 
-func (s *Summary) notes() []string {
+func (s *Summary) notes(sharedUse bool) []string {
 	notes := []string{}
 	note := func(when bool, format string, args ...any) {
 		if text := fmt.Sprintf(format, args...); when && !slices.Contains(notes, text) {
@@ -98,11 +101,13 @@ func (s *Summary) notes() []string {
 	lfu, lru := len(s.Hottest.Keys) > 0, len(s.Idle) > 0
 	note(lfu, "LFU counters describe "+replicas)
 	note(lru, "Idle times describe "+replicas)
-	note(!lfu && !lru && s.Keys > 0, "Hot and cold keys are unknown. A dump has LFU counters under maxmemory-policy "+
+	note(sharedUse, "Strings that hold 0 to 9999 are not judged cold, nor hot where others hold the same number. "+
+		"Until maxmemory is set, this version keeps one idle time or counter for all keys with such a value.")
+	note(!lfu && !lru && !sharedUse && s.Keys > 0, "Hot and cold keys are unknown. A dump has LFU counters under maxmemory-policy "+
 		"allkeys-lfu or volatile-lfu, and idle times under allkeys-lru or volatile-lru. They describe "+replicas)
 	for _, d := range s.Dumps {
 		note(!d.ModelChecked, "Sizes come from the memory model of %s, which was not checked against this version of the server.", d.Model)
-		note(d.Time.IsZero() && s.NoTTL.Keys < s.Keys, "A dump that does not say when it was taken is left out of the TTL spread and the expired keys.")
+		note(d.Time.IsZero() && s.NoTTL.Keys < s.Keys, "A dump that does not say when it was taken cannot tell how long a TTL is, or which keys had expired.")
 	}
 	note(slices.ContainsFunc(s.Types, func(t Type) bool { return t.Type == parser.Module.String() }),
 		"A module's values are sized by their bytes in the dump, as only the module knows how it holds them.")

@@ -12,14 +12,10 @@ import (
 
 // The thresholds of the findings on patterns.
 const (
-	permanentKeys = 1000
-	strayKeys     = 100    // without a TTL, where most have one
-	tinyKeys      = 10_000 // in all, and a tenth as many in the pattern
-	hashFields    = 100    // in each hash that tiny strings are folded into
+	strayKeys  = 100    // without a TTL, where most have one
+	tinyKeys   = 10_000 // in all, unless folding them saves a tenth of the total
+	hashFields = 100    // in each hash that tiny strings are folded into
 )
-
-// worthwhile reports whether so many bytes deserve a finding in this data set.
-func (f *finder) worthwhile(bytes int64) bool { return bytes >= max(leastBytes, f.summary.Size/1000) }
 
 func (f *finder) inPattern(p *family) {
 	add := func(finding Finding) {
@@ -90,7 +86,7 @@ func (f *finder) withoutTTL(p *family) (Finding, bool) {
 	case none.Keys >= strayKeys && 2*none.Keys <= p.Keys && f.worthwhile(none.Size) && strings.Trim(p.Pattern.Pattern, "*:") != "":
 		finding.Evidence = evidence + ", though " + text.Share(p.Keys-none.Keys, p.Keys) + " of the pattern's keys do."
 		finding.Fix = "Find the write that drops the TTL, such as a SET without EX or KEEPTTL. Then expire or remove these keys."
-	case none.Keys >= permanentKeys && f.worthwhile(none.Size) && soundsTemporary(p.Pattern.Pattern):
+	case none.Keys >= f.many() && f.worthwhile(none.Size) && soundsTemporary(p.Pattern.Pattern):
 		finding.Evidence = evidence + ", though their name suggests that they are temporary."
 		finding.Fix = "Write them with a TTL, and expire or remove those that exist."
 	case none.Keys >= strayKeys && none.Size >= max(1<<20, f.summary.Size/10):
@@ -114,7 +110,7 @@ func soundsTemporary(name string) bool {
 // tinyStrings weighs moving each to a field, named by the part of the key that varies, of a compact hash.
 func (f *finder) tinyStrings(p *family) (Finding, bool) {
 	tiny := p.tally.tiny
-	if f.tinyKeys < tinyKeys || tiny.Keys < tinyKeys/10 || p.Other {
+	if tiny.Keys < manyKeys || p.Other {
 		return Finding{}, false
 	}
 	fixed := 0
@@ -140,11 +136,12 @@ func (f *finder) tinyStrings(p *family) (Finding, bool) {
 	tables := f.tablesSaved(p, tiny.Keys-hashes)
 	before, data := tiny.heap+tables, fields+tiny.values
 	return Finding{
-		Kind: TinyStrings, Title: "Very many tiny strings", Count: tiny.Count, Saving: before - after, Buckets: hashes,
-		Evidence: fmt.Sprintf("%s without a TTL take %d bytes each to hold %d of id and value.", text.Plural(tiny.Keys, "string"), before/tiny.Keys, data/tiny.Keys),
-		Fix: fmt.Sprintf("Fold them into %s, which stay compact: the part of the name that varies is the field, and its CRC modulo %d picks the hash.",
-			text.Plural(hashes, "hash"), hashes),
-	}, before > 2*data && p.tally.longest-fixed <= compactValue && f.worthwhile(before-after)
+			Kind: TinyStrings, Title: "Very many tiny strings", Count: tiny.Count, Saving: before - after, Buckets: hashes,
+			Evidence: fmt.Sprintf("%s without a TTL take %d bytes each to hold %d of id and value.", text.Plural(tiny.Keys, "string"), before/tiny.Keys, data/tiny.Keys),
+			Fix: fmt.Sprintf("Fold them into %s, which stay compact: the part of the name that varies is the field, and its CRC modulo %d picks the hash.",
+				text.Plural(hashes, "hash"), hashes),
+		}, before > 2*data && p.tally.longest-fixed <= compactValue && f.worthwhile(before-after) &&
+			(f.tinyKeys >= tinyKeys || before-after >= f.summary.Size/10)
 }
 
 // tablesSaved is how much smaller the keyspace's own tables would be with fewer keys of p.

@@ -148,9 +148,7 @@ func (f filler) checkSaving(kind Kind, fix func(Finding) (settings []string)) {
 	settings := fix(findings[0])
 	saved := before - heap(f.save(), settings)
 	f.t.Logf("estimate %d, saved %d: off by %.1f%%", findings[0].Saving, saved, 100*off(findings[0].Saving, saved))
-	// A live table may be half rehashed or half empty, which no dump shows.
-	spareRoom := kind == Shrunken && findings[0].Saving < saved
-	if miss := off(findings[0].Saving, saved); miss > 0.15 && !spareRoom || miss > 0.3 {
+	if off(findings[0].Saving, saved) > 0.15 {
 		f.t.Error("the estimate is too far off")
 	}
 }
@@ -185,7 +183,7 @@ func TestCompactEncodingSavesTheEstimate(t *testing.T) {
 		for command, remove := range map[string]string{"HSET": "HDEL", "ZADD": "ZREM", "SADD": "SREM"} {
 			for _, kind := range []Kind{LongElement, Shrunken} {
 				// Sets of text are never compact before Redis 7.2.
-				if command == "SADD" && version == "redis-6.2.6" || kind == Shrunken && command != "HSET" && version != "redis-8.8.0" {
+				if command == "SADD" && version == "redis-6.2.6" {
 					continue
 				}
 				t.Run(fmt.Sprint(version, "/", command, "/", kind), func(t *testing.T) {
@@ -235,5 +233,35 @@ func TestHeapIsWhatLoadingTakes(t *testing.T) {
 		if got, want := f.summary().Heap, must(loaded.UsedMemory())-empty; off(got, want) > 0.03 {
 			t.Errorf("%s: heap is %d, but loading took %d", version, got, want)
 		}
+	}
+}
+
+func TestSharedIntegersAreNeitherHotNorCold(t *testing.T) {
+	for _, c := range []struct {
+		policy, maxmemory string
+		want              []string
+	}{
+		{"allkeys-lru", "0", nil},
+		{"allkeys-lru", "1gb", []string{"cold_memory old:{int}"}},
+		{"allkeys-lfu", "0", []string{"hot_key lone"}},
+		{"allkeys-lfu", "1gb", []string{"hot_key lone", "hot_key flag:0"}},
+	} {
+		t.Run(c.policy+"/"+c.maxmemory, func(t *testing.T) {
+			f := newFiller(t, "redis-7.2.11", server.Options{Args: []string{"--maxmemory-policy", c.policy, "--maxmemory", c.maxmemory}})
+			f.Queue("SET", "lone", 42)
+			must(0, f.Wait())
+			one := must(f.Do("EVAL", "redis.call('SET', 'old:0', 1) return redis.call('DUMP', 'old:0')", 0))
+			for i := range 2000 {
+				f.Queue("SET", fmt.Sprint("flag:", i), i%2, "EX", 1000+i)
+				f.Queue("SET", fmt.Sprint("text:", i), "x", "EX", 1000+i)
+				if c.policy == "allkeys-lru" && c.maxmemory != "0" {
+					f.Queue("RESTORE", fmt.Sprint("old:", i), 1e6+1000*i, one, "REPLACE", "IDLETIME", 30*day)
+				}
+			}
+			for range 5000 {
+				f.Queue("MGET", "flag:0", "flag:0", "flag:0", "lone")
+			}
+			sameItems(t, "findings", found(f.summary()), c.want)
+		})
 	}
 }

@@ -28,6 +28,8 @@ type Summary struct {
 	// Selection holds the filter flags that chose the keys, as typed for a
 	// shell. It is empty when all keys were counted.
 	Selection string `json:"selection,omitempty"`
+	// Groups holds the globs that were given by hand, in their order.
+	Groups []string `json:"groups,omitempty"`
 
 	Dumps []Dump `json:"dumps"`
 	// Databases is in order of number, and adds up to the total together with

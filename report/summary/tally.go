@@ -23,6 +23,7 @@ type tally struct {
 	Count
 	heap, elements    int64
 	noTTL, cold       Count
+	coldIfOwn         Count  // see sharing
 	types             uint32 // a bit for each
 	greatest          int64  // size
 	shortest, longest int    // names
@@ -67,7 +68,7 @@ func (f *fixable) merge(other fixable) {
 	f.compressed += other.compressed
 }
 
-func (t *tally) add(e *parser.Entry, nameBytes int, m *memory.Model) {
+func (t *tally) add(e *parser.Entry, nameBytes int, d *openDump) {
 	one := Count{1, e.Size}
 	if t.Keys == 0 {
 		t.shortest = nameBytes
@@ -77,7 +78,9 @@ func (t *tally) add(e *parser.Entry, nameBytes int, m *memory.Model) {
 	t.elements += e.Elements
 	t.types |= 1 << (e.Type & 31)
 	t.greatest, t.shortest, t.longest = max(t.greatest, e.Size), min(t.shortest, nameBytes), max(t.longest, nameBytes)
-	if e.Idle >= coldAfter {
+	if e.Idle >= coldAfter && d.sharing.doubts(e) {
+		t.coldIfOwn.add(one)
+	} else if e.Idle >= coldAfter {
 		t.cold.add(one)
 	}
 	if !e.Expires {
@@ -85,7 +88,7 @@ func (t *tally) add(e *parser.Entry, nameBytes int, m *memory.Model) {
 	}
 	switch {
 	case e.Type != parser.String || e.Elements >= leastCompressible:
-		t.addFixable(e, memory.Key{Len: int64(nameBytes), Expires: e.Expires}, m)
+		t.addFixable(e, memory.Key{Len: int64(nameBytes), Expires: e.Expires}, d.Model)
 	case !e.Expires && e.Elements <= compactValue:
 		packed := e.Elements + 2
 		if e.Encoding == parser.Int {
@@ -159,7 +162,8 @@ func (t *tally) addCompactable(e *parser.Entry, k memory.Key, m *memory.Model) b
 	saving := e.Heap - m.Packed(k, blob+entries).Heap
 	switch {
 	case e.LongElements == 0:
-		t.fixables().shrunken[place].add(e, saving)
+		// It grew on the server, by at least the one element that made it a table.
+		t.fixables().shrunken[place].add(e, saving+m.Unsettled(e.Elements+1))
 	case e.Largest <= longestCompactable && e.LongElements <= max(2, e.Elements/10) && 10*saving >= e.Heap:
 		t.fixables().longElement[place].add(e, saving)
 	default:
@@ -180,6 +184,7 @@ func (t *tally) merge(other *tally) {
 	t.elements += other.elements
 	t.noTTL.add(other.noTTL)
 	t.cold.add(other.cold)
+	t.coldIfOwn.add(other.coldIfOwn)
 	t.types |= other.types
 	t.greatest, t.shortest, t.longest = max(t.greatest, other.greatest), min(t.shortest, other.shortest), max(t.longest, other.longest)
 	t.tiny.merge(other.tiny)

@@ -39,6 +39,13 @@ func (p *page) spreads() {
 	if p.Expired.Keys > 0 {
 		ttls = append([]band{{"expired", p.Expired.Keys}}, ttls...)
 	}
+	undated := p.Keys - p.NoTTL.Keys // in dumps that have no time
+	for _, line := range ttls {
+		undated -= line.keys
+	}
+	if undated > 0 {
+		ttls = append(ttls, band{"some", undated})
+	}
 	if p.NoTTL.Keys > 0 {
 		ttls = append(ttls, band{"none", p.NoTTL.Keys})
 	}

@@ -26,14 +26,34 @@ func spanOf(seconds int64) int {
 
 // totals are sums over all keys.
 type totals struct {
-	encodings  [parser.NumTypes][parser.NumEncodings]Count
-	elements   [parser.NumTypes]int64
-	serialized int64
-	expired    Count
-	sizes      [64]Count // by bits
-	ttls, idle [len(spans)]Count
-	lfu        [256]int64
-	timeline   [len(tickWidths)][ticks + 1]Count
+	encodings     [parser.NumTypes][parser.NumEncodings]Count
+	elements      [parser.NumTypes]int64
+	serialized    int64
+	expired       Count
+	sizes         [64]Count // by bits
+	ttls          [len(spans)]Count
+	use, useIfOwn use // see sharing
+	timeline      [len(tickWidths)][ticks + 1]Count
+}
+
+// use spreads keys by idle time or by LFU counter.
+type use struct {
+	idle [len(spans)]Count
+	lfu  [256]Count
+}
+
+func (u *use) add(e *parser.Entry) {
+	if e.Idle >= 0 {
+		u.idle[spanOf(e.Idle)].add(Count{1, e.Size})
+	}
+	if e.LFU >= 0 {
+		u.lfu[byte(e.LFU)].add(Count{1, e.Size})
+	}
+}
+
+func (u *use) merge(other *use) {
+	addAll(u.idle[:], other.idle[:])
+	addAll(u.lfu[:], other.lfu[:])
 }
 
 func (t *totals) add(e *parser.Entry, savedMs int64, c *clock) {
@@ -42,12 +62,6 @@ func (t *totals) add(e *parser.Entry, savedMs int64, c *clock) {
 	t.elements[e.Type] += e.Elements
 	t.serialized += e.Serialized
 	t.sizes[bits.Len64(uint64(e.Size))&63].add(one)
-	if e.Idle >= 0 {
-		t.idle[spanOf(e.Idle)].add(one)
-	}
-	if e.LFU >= 0 {
-		t.lfu[byte(e.LFU)]++
-	}
 	switch {
 	case !e.Expires || savedMs == 0:
 	case e.ExpiryMs < savedMs:
@@ -68,10 +82,8 @@ func (t *totals) merge(other *totals) {
 	t.expired.add(other.expired)
 	addAll(t.sizes[:], other.sizes[:])
 	addAll(t.ttls[:], other.ttls[:])
-	addAll(t.idle[:], other.idle[:])
-	for i, n := range other.lfu {
-		t.lfu[i] += n
-	}
+	t.use.merge(&other.use)
+	t.useIfOwn.merge(&other.useIfOwn)
 	for i := range t.timeline {
 		addAll(t.timeline[i][:], other.timeline[i][:])
 	}

@@ -42,6 +42,7 @@ type Writer struct {
 	slots          []Count // of dumps from a cluster
 	seconds, tags  poll
 	clock          clock
+	sharedUse      bool // some keys' use was dropped as not their own
 }
 
 // A row counts the keys of one group, or of one row of the pattern table.
@@ -62,7 +63,8 @@ type openDump struct {
 	report.Dump
 	savedMs int64 // 0 if unknown
 	// table is the run of keys so far in one of the keyspace's tables.
-	table run
+	table   run
+	sharing sharing
 }
 
 // NewWriter returns a Writer with the usual limits.
@@ -80,7 +82,7 @@ func (w *Writer) NewBatch(d report.Dump) report.Batch {
 		w.openDump(d)
 	}
 	// A worker may start while another flushes, so it learns the table in its own first Flush.
-	b := &batch{writer: w, dump: w.dump, floors: noFloors(), cluster: d.Header.Cluster, clock: w.clock}
+	b := &batch{writer: w, dump: w.dump, floors: noFloors(), cluster: d.Header.Cluster, clock: w.clock, met: make([]bool, w.dump.sharing.limit)}
 	w.batches = append(w.batches, b)
 	return b
 }
@@ -93,7 +95,7 @@ func (w *Writer) Close() error {
 
 func (w *Writer) openDump(d report.Dump) {
 	h := d.Header
-	w.dump = &openDump{Dump: d}
+	w.dump = &openDump{Dump: d, sharing: newSharing(h)}
 	if !h.Created.IsZero() {
 		w.dump.savedMs = h.Created.UnixMilli()
 		w.clock.start(h.Created.Unix())
@@ -120,6 +122,7 @@ func (w *Writer) closeDump() {
 			}
 		}
 	}
+	w.settleSharing()
 	w.dump, w.batches = nil, nil
 }
 
@@ -179,13 +182,17 @@ func (w *Writer) closeTable() {
 func (w *Writer) addNoted(k *notedKey) {
 	if k.row == unknownRow {
 		k.row = len(w.Groups) + w.table.Row(k.Key)
-		w.row(k.row).add(&k.Entry, k.nameBytes, w.dump.Model)
+		w.row(k.row).add(&k.Entry, k.nameBytes, w.dump)
 	}
 	k.dump = len(w.dumps) - 1
 	if r := w.row(k.row); k.Size > r.largest.Size {
 		r.largest.set(&k.keptKey)
 	}
-	w.lists.offer(&k.keptKey, w.Big.Holds(&k.Entry))
+	doubtful := w.dump.sharing.doubts(&k.Entry)
+	if doubtful {
+		w.dump.sharing.note(&k.keptKey)
+	}
+	w.lists.offer(&k.keptKey, w.Big.Holds(&k.Entry), doubtful)
 	if k.Type == parser.Module {
 		w.addModule(k.Module, k.Size)
 	}

@@ -228,6 +228,19 @@ func TestExpiryFindings(t *testing.T) {
 	}
 }
 
+func TestProblemsOfAModestDump(t *testing.T) {
+	d := newStringDump()
+	for i := range 400 {
+		value := strings.Repeat("v", 100)
+		d = d.set(fmt.Sprint("promo:", i), value, 5000).set(fmt.Sprint("cache:", i), value, 0).set(fmt.Sprint("{acme}:", i), value, 1+i)
+	}
+	for i := range 3000 {
+		d = d.set(fmt.Sprint("seen:", i), "1", 0)
+	}
+	sameItems(t, "findings", found(summarize(t, NewWriter(), 0, d.end())),
+		[]string{"mass_expiry promo:{int}", "no_ttl cache:{int}", "hash_tag_skew {acme}:{int}", "tiny_strings seen:{int}"})
+}
+
 func TestBigKeysBeyondTwentyAreCounted(t *testing.T) {
 	d := newStringDump()
 	for i := range 25 {
@@ -250,6 +263,14 @@ func TestManyDatabasesAndLongNames(t *testing.T) {
 	}
 	if k := s.Biggest.Keys[0]; k.NameBytes != 5+6<<20 || len(jsonOf(s)) > 1<<20 {
 		t.Errorf("the long name has %d bytes, and the summary %d", k.NameBytes, len(jsonOf(s)))
+	}
+}
+
+func TestSpreadCountsTTLsOfUnknownLength(t *testing.T) {
+	var b strings.Builder
+	s := summarize(t, NewWriter(), 0, stringDump("REDIS0006").set("a", "x", 5).set("b", "x", 5).end())
+	if err := s.WriteText(&b, text.Terminal{}, false); err != nil || !strings.Contains(b.String(), "some     2") {
+		t.Errorf("%v:\n%s", err, &b)
 	}
 }
 

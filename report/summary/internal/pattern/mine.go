@@ -80,8 +80,8 @@ func groupBy(items []item, text func(item) string) []group {
 }
 
 // light tells whether a value looks like one of many, rather than a word of the schema.
-func (g group) light(prefix string) bool {
-	if g.keys <= fewKeys || endsWord(g.text, strings.IndexByte(g.text, codeInt)) {
+func (m *miner) light(prefix string, g group) bool {
+	if g.keys <= int64(min(fewKeys, m.least-1)) || endsWord(g.text, strings.IndexByte(g.text, codeInt)) {
 		return true
 	}
 	if g.items[0].level > 1 || words(prefix) == "" || len(g.items) < fewKeys {
@@ -117,7 +117,7 @@ func (m *miner) fold(prefix string, items []item) {
 	groups := groupBy(items, item.next)
 	heavy, sizes, light := 0, make([]int, len(groups)), make([]bool, len(groups))
 	for i, g := range groups {
-		if sizes[i], light[i] = len(g.items), g.light(prefix); !light[i] {
+		if sizes[i], light[i] = len(g.items), m.light(prefix, g); !light[i] {
 			heavy++
 		}
 	}

@@ -184,8 +184,8 @@ func TestFamilies(t *testing.T) {
 
 func TestAFewTokensMakeAFamily(t *testing.T) {
 	words := strings.Fields("app:getUserById app:isOAuth2Enabled app:maxRetryCount app:s3BucketName app:i18nLocale app:ec2Region")
-	got := checkFilters(t, append(newNamer(5).keys(8, "sess:%t", "token:%t:user"), words...))
-	want := append(words, "sess:*", "token:*:user")
+	got := checkFilters(t, append(newNamer(5).keys(8, "sess:%t", "token:%t:user", "a:%t", "b:%t", "c:%t"), words...))
+	want := append(words, "sess:*", "token:*:user", "a:*", "b:*", "c:*")
 	if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 		t.Errorf("got %q", got)
 	}
