@@ -45,8 +45,6 @@ type Breach struct {
 	Message string
 }
 
-func (b Breach) String() string { return b.Message }
-
 // Kinds lists the kinds of budget that are set.
 func (l Limits) Kinds() []Kind {
 	var kinds []Kind

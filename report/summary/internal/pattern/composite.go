@@ -1,5 +1,7 @@
 package pattern
 
+import "bytes"
+
 // fit returns the length of a template if text starts so, or else 0. In it, D
 // stands for a digit and H for a hex digit.
 func fit(text []byte, template string) int {
@@ -93,10 +95,11 @@ func ipv6At(text []byte) int {
 	return n
 }
 
-// emailAt wants a separator on some side that no address holds, or else the
-// "reset" of reset_ann@example.com would be lost in it.
+// emailAt leaves out the first word of a key that has no other separator than
+// those an address may hold, such as the "reset" of reset_ann@example.com.
 func emailAt(key []byte, start int) int {
-	if start > 0 && traits[key[start-1]]&mailbox != 0 {
+	const joiners = "_-"
+	if start > 0 && traits[key[start-1]]&mailbox != 0 && start-1 != bytes.IndexAny(key[:start], joiners) {
 		return 0
 	}
 	at := start + span(key[start:], mailbox)
@@ -108,7 +111,7 @@ func emailAt(key []byte, start int) int {
 		dotted = dotted || key[end] == '.'
 		end += 1 + span(key[end+1:], alnum)
 	}
-	if !dotted || start == 0 && (end == len(key) || key[end] == '_') {
+	if !dotted || start == 0 && (end == len(key) || key[end] == '_') && bytes.ContainsAny(key[:at], joiners) {
 		return 0
 	}
 	return end - start

@@ -96,6 +96,7 @@ func (t *Table) Families(usage []Usage) *Families {
 	}
 	fs.mergeAccidents()
 	fs.mergeSigns()
+	fs.mergeCut()
 	slices.SortFunc(fs.List, func(a, b *Family) int {
 		return cmp.Or(cmp.Compare(b.usage.Size, a.usage.Size), strings.Compare(a.shape, b.shape), a.Rows[0]-b.Rows[0])
 	})

@@ -1,6 +1,9 @@
 package pattern
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func (f *Family) absorb(other *Family) {
 	f.Rows, f.loose = append(f.Rows, other.Rows...), f.loose || other.loose
@@ -84,4 +87,27 @@ func withSigns(shape string, code byte) string {
 		}
 	}
 	return string(b)
+}
+
+// mergeCut joins a family of nearly too long names to that of its longer ones,
+// of which only the start was shaped, unless those are a rare exception.
+func (fs *Families) mergeCut() {
+	cut := make(map[string]*Family)
+	for _, f := range fs.List {
+		if start, ok := strings.CutSuffix(f.shape, string(rune(codeAnything))); ok && f.usage.Longest > longestKey && words(start) != "" {
+			cut[start] = f
+		}
+	}
+	fs.List = slices.DeleteFunc(fs.List, func(f *Family) bool {
+		if f.usage.Longest > longestKey || 4*f.usage.Longest < 3*longestKey {
+			return false
+		}
+		for n := min(len(f.shape), keptStart); n > 0; n-- {
+			if long := cut[f.shape[:n]]; long != nil && 20*long.usage.Keys >= f.usage.Keys {
+				long.absorb(f)
+				return true
+			}
+		}
+		return false
+	})
 }

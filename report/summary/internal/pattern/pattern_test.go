@@ -27,7 +27,9 @@ func TestShapes(t *testing.T) {
 		"day:2024:01:05":                              "day:{int}:{int}:{int}",
 		"dev:00:1a:2b:3c:4d:5e":                       "dev:{mac}",
 		"otp:ann.lee+1@mail.example.com:n":            "otp:{email}:n",
-		"reset_ann@example.com":                       "reset_ann@example.com",
+		"reset_ann@example.com":                       "reset_{email}",
+		"ann.lee@example.com":                         "{email}",
+		"ann_lee@example.com:n":                       "{email}:n",
 		"{user1000}:api:v2:i18n":                      "{user{int}}:api:v2:i18n",
 		"订单123：明细":                                    "订单{int}：明细",
 		"\xac\x00user:7":                              `\xac\x00user:{int}`,
@@ -80,6 +82,8 @@ func (n namer) value(kind byte) string {
 	switch kind {
 	case 'd':
 		return fmt.Sprint(n.IntN(1 << (4 + n.IntN(20))))
+	case 'q':
+		return "select a from b where " + n.fill(strings.Repeat("%w=%d and ", n.IntN(60))+"%w=%d")
 	case 's':
 		return fmt.Sprint(n.IntN(200) - 100)
 	case 'l':
@@ -167,6 +171,8 @@ func TestFamilies(t *testing.T) {
 		{"%b user:%d", "* user:{int}"},
 		{"chat:%d chat:-%d geo:%s,%s job-%d at:-%d", "chat:{int} geo:{int},{int} job-{int} at:-{int}"},
 		{"\xac\xed\x00\x05t\x00%lorder:%d \xac\xed\x00\x05t\x00%luser:%w", "{java}order:{int} {java}user:*"},
+		{"otp_%n@%f.com reset-%n@%w.org", "otp_{email} reset-{email}"},
+		{"sql:%q sql:%d", "sql:* sql:{int}"},
 		{"web-%x-%w:%d:work", "web-{hex}-*:{int}:work"},
 	} {
 		for _, each := range []int{400, 6000} {
@@ -259,7 +265,7 @@ func FuzzFiltersAreExact(f *testing.F) {
 				templates[i] = javaString + "%l"
 			}
 			for range 1 + n.IntN(4) {
-				templates[i] += n.pick(`a a ab v1 %d %d %d %s -%d %x %h %u %w %n %t %b %a %a 2024-01-05 10.0.0 2001 a@b.c \x`) + n.from(":::-._/", min(1, n.IntN(5)))
+				templates[i] += n.pick(`a a ab v1 %d %d %d %s -%d %q a@b.c %x %h %u %w %n %t %b %a %a 2024-01-05 10.0.0 2001 a@b.c \x`) + n.from(":::-._/", min(1, n.IntN(5)))
 			}
 		}
 		keys := n.keys(1+n.IntN(1<<(3+n.IntN(9))), templates...)
