@@ -17,11 +17,11 @@ import (
 
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/batch"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/bucket"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/budget"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/prometheus"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/budget"
-	"github.com/rdblens/rdblens/report/prometheus"
 	"github.com/rdblens/rdblens/report/summary"
 )
 

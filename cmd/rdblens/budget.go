@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rdblens/rdblens/report/budget"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/budget"
 	"github.com/rdblens/rdblens/report/summary"
 )
 

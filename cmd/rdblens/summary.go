@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/budget"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
-	"github.com/rdblens/rdblens/report/budget"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/prometheus"
 	"github.com/rdblens/rdblens/report/html"
-	"github.com/rdblens/rdblens/report/prometheus"
 	"github.com/rdblens/rdblens/report/summary"
 )
 

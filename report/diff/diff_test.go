@@ -77,7 +77,7 @@ func expectPatterns(t *testing.T, d *diff.Diff, want map[string]string) {
 	var keys, size int64
 	for _, p := range d.Patterns {
 		status := string(p.Status)
-		if p.Refolded() {
+		if p.OldPatterns != nil || p.NewPatterns != nil {
 			status += " refolded"
 		}
 		if p.LostTTL {

@@ -25,8 +25,8 @@ type Pattern struct {
 	LostTTL bool   `json:"lost_ttl"`
 }
 
-// Refolded reports whether the two sides name the keys differently.
-func (p Pattern) Refolded() bool { return len(p.OldPatterns)+len(p.NewPatterns) > 0 }
+// refolded reports whether the two sides name the keys differently.
+func (p Pattern) refolded() bool { return len(p.OldPatterns)+len(p.NewPatterns) > 0 }
 
 func comparePatterns(before, after *summary.Summary) []Pattern {
 	patterns := []Pattern{}

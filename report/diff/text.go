@@ -103,7 +103,7 @@ func (p *page) patterns(patterns []Pattern) {
 	var lostTTL, refolded [][]string
 	for _, c := range greatestFirst(patterns, func(c Pattern) int64 { return c.Growth }) {
 		name := cmp.Or(c.Pattern, `""`)
-		if c.Refolded() {
+		if c.refolded() {
 			name += " †"
 		}
 		row := []string{signed(text.Size, c.Growth), rate(c.Old.Size, c.New.Size), text.Size(c.New.Size), signed(text.Count, c.New.Keys-c.Old.Keys), name}
@@ -116,7 +116,7 @@ func (p *page) patterns(patterns []Pattern) {
 				text.Share(c.NoTTL.Old.Keys, c.Old.Keys), text.Share(c.NoTTL.New.Keys, c.New.Keys), signed(text.Size, c.NoTTL.Growth), name,
 			})
 		}
-		if c.Refolded() && (c.Status != Unchanged || c.LostTTL) {
+		if c.refolded() && (c.Status != Unchanged || c.LostTTL) {
 			refolded = append(refolded, []string{list(c.OldPatterns), list(c.NewPatterns)})
 		}
 	}

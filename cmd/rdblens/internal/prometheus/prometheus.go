@@ -12,7 +12,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/budget"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/budget"
 	"github.com/rdblens/rdblens/report/summary"
 )
 

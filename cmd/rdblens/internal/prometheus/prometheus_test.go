@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rdblens/rdblens/report/budget"
-	"github.com/rdblens/rdblens/report/prometheus"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/budget"
+	"github.com/rdblens/rdblens/cmd/rdblens/internal/prometheus"
 	"github.com/rdblens/rdblens/report/summary"
 )
 
