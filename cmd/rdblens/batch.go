@@ -127,6 +127,7 @@ func (o *batchOptions) run(cmd *cobra.Command, sources []string) error {
 	}
 	instances, err := run.Instances(ctx, now)
 	attempt(err)
+	sayIfMerged(instances)
 	var judged []prometheus.Instance
 	var breaches []budget.Breach
 	for _, instance := range instances {
@@ -176,6 +177,15 @@ func failuresOf(run *batch.Run) (failures []error) {
 		}
 	}
 	return failures
+}
+
+func sayIfMerged(instances []batch.Instance) {
+	for _, i := range instances {
+		if i.Merged() {
+			say(fmt.Sprintf("%s and %s were taken in the same second but are both named %s, so only one is judged; name shards apart with --instance-regex",
+				i.Snapshots[0].Source, i.Snapshots[1].Source, i.Name))
+		}
+	}
 }
 
 // judge checks an instance's newest snapshot against the budgets.

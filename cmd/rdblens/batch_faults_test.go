@@ -55,3 +55,12 @@ func TestBatchTrustsNothingUncheckedInADamagedArchive(t *testing.T) {
 	wantKeys(t, "lake", append(keysOf(t, fixtures.Awkward), "unchecked")...)
 	wantIn(t, runs(t, 0, "batch", "all.tgz", "-o", "lake"), "2 skipped")
 }
+
+func TestBatchFailsOnARotatedFileThatIsNoDump(t *testing.T) {
+	t.Chdir(t.TempDir())
+	put(t, "in/dump.rdb", dumpOf(night, "good"))
+	for _, name := range []string{"dump.rdb.1", "dump.rdb-20260301.gz", "dump.rdb.2026-03-01T030000Z", "dump.rdb.md5", "dump.rdb.sha256"} {
+		put(t, "in/"+name, nil)
+	}
+	wantIn(t, runs(t, 1, "batch", "in", "-o", "lake"), "1 done, 0 skipped, 3 failed; 2 other files")
+}

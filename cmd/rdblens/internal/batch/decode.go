@@ -23,7 +23,7 @@ type decoded struct {
 
 // decode reads a dump once, for its keys, its summary and its identity. It closes keys.
 func (j *job) decode(found source.Dump, as lake.Labels, keys io.WriteCloser) (decoded, error) {
-	hash := xxh3.New128()
+	hash, path := xxh3.New128(), spelled(absolute(found.Name))
 	found.Name, found.Reader = unspelled(as.Source), io.TeeReader(found.Reader, hash)
 	d, err := j.run.options.Open(found)
 	if err != nil {
@@ -42,7 +42,7 @@ func (j *job) decode(found source.Dump, as lake.Labels, keys io.WriteCloser) (de
 		return decoded{}, err
 	}
 	sum := counter.Summary()
-	s := lake.Snapshot{ID: fmt.Sprintf("%x", hash.Sum(nil)), Labels: as, Created: d.Header.Created, Taken: d.Header.Created, Count: sum.Count}
+	s := lake.Snapshot{ID: fmt.Sprintf("%x", hash.Sum(nil)), Labels: as, Path: path, Created: d.Header.Created, Taken: d.Header.Created, Count: sum.Count}
 	if s.Taken.IsZero() {
 		s.Taken = j.fileTime(found)
 	}

@@ -43,8 +43,9 @@ func (r *Run) newJob(ctx context.Context, f file) *job {
 		j.fail(f.name, err)
 	}
 	for _, m := range members {
-		if labels, err := j.labels(f.name + m.Name); err != nil {
-			j.fail(f.name+m.Name, err)
+		name := f.name + unspelled(m.Name)
+		if labels, err := j.labels(name); err != nil {
+			j.fail(name, err)
 		} else {
 			j.results = append(j.results, Result{Status: Skipped, Labels: labels, Snapshot: m.Snapshot})
 		}
@@ -153,7 +154,7 @@ func (j *job) pass(ctx context.Context, earlier []*job, only map[int]retry) map[
 			j.fail(d.Name, err)
 		default:
 			j.results = append(j.results, result)
-			j.members = append(j.members, lake.Member{Name: strings.TrimPrefix(d.Name, j.name), Snapshot: result.Snapshot})
+			j.members = append(j.members, lake.Member{Name: spelled(strings.TrimPrefix(d.Name, j.name)), Snapshot: result.Snapshot})
 		}
 		if !d.InArchive {
 			break

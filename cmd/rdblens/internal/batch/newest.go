@@ -22,15 +22,12 @@ const retirement = 30 * 24 * time.Hour
 
 // Instances returns, by name, each instance of the run that has a snapshot.
 func (r *Run) Instances(ctx context.Context, now time.Time) ([]Instance, error) {
-	met := map[string][]lake.Snapshot{}
-	for _, result := range r.Results {
-		if result.Status != Failed {
-			met[result.Instance] = append(met[result.Instance], result.Snapshot)
-		} else if _, known := met[result.Instance]; !known && result.Instance != "" {
-			met[result.Instance] = nil
-		}
+	histories, err := r.lake.Histories(ctx)
+	if err != nil {
+		return nil, err
 	}
-	vanished, err := r.vanished(ctx, met, now)
+	met := r.met(histories)
+	vanished, err := r.vanished(ctx, histories, met, now)
 	if err != nil {
 		return nil, err
 	}
@@ -49,29 +46,45 @@ func (r *Run) Instances(ctx context.Context, now time.Time) ([]Instance, error) 
 	return slices.DeleteFunc(all, func(i Instance) bool { return len(i.Snapshots) == 0 }), err
 }
 
+// met returns the run's snapshots by instance, and none for one whose dumps all
+// failed. A copy under a name that the lake has never seen, such as old/dump.rdb,
+// is no new server: it counts for the instance under which it entered.
+func (r *Run) met(histories map[lake.History]bool) map[string][]lake.Snapshot {
+	met := map[string][]lake.Snapshot{}
+	for _, result := range r.Results {
+		name, snapshots := result.Instance, []lake.Snapshot{result.Snapshot}
+		if !histories[lake.HistoryOf(name)] {
+			name = result.Snapshot.Instance
+		}
+		if result.Status == Failed {
+			snapshots = nil
+		}
+		if name != "" {
+			met[name] = append(met[name], snapshots...)
+		}
+	}
+	return met
+}
+
 // vanished returns the instances that the run's folders held lately and hold no
 // more. That is how a backup job looks that has stopped and had its files pruned.
-func (r *Run) vanished(ctx context.Context, met map[string][]lake.Snapshot, now time.Time) ([]string, error) {
+func (r *Run) vanished(ctx context.Context, all map[lake.History]bool, met map[string][]lake.Snapshot, now time.Time) ([]string, error) {
 	if len(r.folders) == 0 {
 		return nil, nil
 	}
-	histories, err := r.lake.Histories(ctx)
-	if err != nil {
-		return nil, err
-	}
-	present, moved := map[lake.History]bool{}, map[string]bool{}
+	absent, moved := maps.Clone(all), map[string]bool{}
 	for name, snapshots := range met {
-		present[lake.HistoryOf(name)] = true
+		delete(absent, lake.HistoryOf(name))
 		for _, s := range snapshots {
 			moved[s.ID] = true
 		}
 	}
-	histories = slices.DeleteFunc(histories, func(h lake.History) bool { return present[h] })
+	histories := slices.Collect(maps.Keys(absent))
 	names := make([]string, len(histories))
-	err = each(len(histories), func(i int) error {
+	err := each(len(histories), func(i int) error {
 		newest, err := r.lake.Newest(ctx, histories[i], 1)
 		for _, s := range newest {
-			if histories[i] == lake.HistoryOf(s.Instance) && !moved[s.ID] && now.Sub(s.Taken) < retirement && r.wouldFind(s.Labels) {
+			if histories[i] == lake.HistoryOf(s.Instance) && !moved[s.ID] && now.Sub(s.Taken) < retirement && r.wouldFind(s) {
 				names[i] = s.Instance
 			}
 		}
@@ -82,10 +95,17 @@ func (r *Run) vanished(ctx context.Context, met map[string][]lake.Snapshot, now 
 
 // wouldFind reports whether this run would have met a dump, on another date, and
 // named it the same. Other runs' instances are not its concern.
-func (r *Run) wouldFind(labels lake.Labels) bool {
-	path := unspelled(labels.Source)
+func (r *Run) wouldFind(s lake.Snapshot) bool {
+	path := unspelled(s.Path)
 	instance, _ := r.options.Naming.instance(path)
-	return spelled(instance) == labels.Instance && slices.ContainsFunc(r.folders, func(folder string) bool {
-		return strings.HasPrefix(timeless(path)+"/", timeless(folder)+"/")
+	return spelled(instance) == s.Instance && slices.ContainsFunc(r.folders, func(folder string) bool {
+		return strings.HasPrefix(path, strings.TrimSuffix(absolute(folder), "/")+"/") || strings.HasPrefix(timeless(path)+"/", timeless(folder)+"/")
 	})
+}
+
+// Merged reports whether the instance's name seems to cover two servers, as its
+// newest snapshots lie in different files and were taken in the same second.
+func (i Instance) Merged() bool {
+	s := i.Snapshots
+	return len(s) == 2 && !s[0].Created.IsZero() && s[0].Created.Equal(s[1].Created) && s[0].Path != s[1].Path
 }

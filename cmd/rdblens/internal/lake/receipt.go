@@ -23,7 +23,7 @@ type Version struct {
 
 // A Member is a dump in a source file, which is most often the whole file.
 type Member struct {
-	// Name is "/" and the path within an archive, or empty.
+	// Name is "/" and the path within an archive, spelled as Labels are, or empty.
 	Name     string   `json:"name,omitempty"`
 	Snapshot Snapshot `json:"snapshot"`
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/rdblens/rdblens/report/html"
 	"github.com/rdblens/rdblens/report/summary"
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
 )
 
 // A Snapshot is the content of one dump, under the labels that it has in the lake.
@@ -21,6 +23,8 @@ type Snapshot struct {
 	// ID is the 128-bit XXH3 of the whole decompressed dump, in hexadecimal.
 	ID string `json:"snapshot_id"`
 	Labels
+	// Path is the source made absolute, as a later run may work in another folder.
+	Path string `json:"path"`
 	// Created is the dump's own time, or zero if it has none. Taken is the same
 	// or, failing that, the file's time.
 	Created time.Time `json:"snapshot_time,omitzero"`
@@ -91,29 +95,25 @@ func (l *Lake) Holds(ctx context.Context, s Snapshot) (bool, error) {
 
 // Publish adds a claimed snapshot. The keys are closed, and bear the claim's labels.
 func (l *Lake) Publish(ctx context.Context, s Snapshot, keys Draft, sum *summary.Summary) error {
-	var patterns, page, data, dumps bytes.Buffer
-	err := cmp.Or(
-		writeTable(&patterns, patternRows(s, sum)), html.Write(&page, sum), sum.WriteJSON(&data), writeTable(&dumps, dumpRows(s, sum)))
-	if err != nil {
-		return err
-	}
-	if err := keys.publish(s.tableFile("keys")); err != nil {
-		return err
-	}
-	for _, file := range []struct {
-		name    string
-		content *bytes.Buffer
-	}{
-		{s.tableFile("patterns"), &patterns},
-		{s.reportFile(".html"), &page},
-		{s.reportFile(".json"), &data},
-		{s.tableFile("dumps"), &dumps}, // last, so that a query that starts from it finds the rest
-	} {
-		if err := l.store.write(ctx, file.name, file.content.Bytes()); err != nil {
+	write := func(name string, encode func(io.Writer) error) error {
+		var content bytes.Buffer
+		if err := encode(&content); err != nil {
 			return err
 		}
+		return l.store.write(ctx, name, content.Bytes())
 	}
-	return nil
+	var group errgroup.Group // so that they wait for the disk, or the store, together
+	group.Go(func() error { return keys.publish(s.tableFile("keys")) })
+	group.Go(func() error { return write(s.tableFile("patterns"), table(patternRows(s, sum))) })
+	group.Go(func() error {
+		return write(s.reportFile(".html"), func(w io.Writer) error { return html.Write(w, sum) })
+	})
+	group.Go(func() error { return write(s.reportFile(".json"), sum.WriteJSON) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	// Last, so that a query that starts from it finds the rest.
+	return write(s.tableFile("dumps"), table(dumpRows(s, sum)))
 }
 
 // Summary returns the summary of a published snapshot.
@@ -139,11 +139,12 @@ func HistoryOf(instance string) History {
 }
 
 // Histories returns the history of every instance in the lake.
-func (l *Lake) Histories(ctx context.Context) (all []History, err error) {
+func (l *Lake) Histories(ctx context.Context) (map[History]bool, error) {
+	all := map[History]bool{}
 	folders, err := l.store.list(ctx, reportsFolder)
 	for _, folder := range folders {
 		if !strings.Contains(folder, ".") { // not a stray file
-			all = append(all, History{folder})
+			all[History{folder}] = true
 		}
 	}
 	return all, err

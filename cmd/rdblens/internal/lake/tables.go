@@ -1,7 +1,7 @@
 package lake
 
 import (
-	"bytes"
+	"io"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -74,7 +74,10 @@ func dumpRows(s Snapshot, sum *summary.Summary) (rows []dumpRow) {
 	return rows
 }
 
-func writeTable[Row any](file *bytes.Buffer, rows []Row) error {
-	return parquet.Write(file, rows, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
-		parquet.DefaultEncoding(&parquet.Plain), parquet.PageBufferSize(16<<10))
+// table returns the encoder of a small Parquet file.
+func table[Row patternRow | dumpRow](rows []Row) func(io.Writer) error {
+	return func(w io.Writer) error {
+		return parquet.Write(w, rows, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
+			parquet.DefaultEncoding(&parquet.Plain), parquet.PageBufferSize(16<<10))
+	}
 }

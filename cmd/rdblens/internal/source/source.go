@@ -161,10 +161,11 @@ func Stem(name string) (stem string, dump bool) {
 	}
 }
 
-// NamedLikeDump reports whether a name has the extension of a dump, perhaps compressed.
+// NamedLikeDump reports whether a name has the extension of a dump, perhaps
+// compressed, and perhaps followed by the number or date of a copy.
 func NamedLikeDump(name string) bool {
-	_, dump := Stem(name)
-	return dump
+	stem, dump := Stem(name)
+	return dump || strings.HasSuffix(strings.ToLower(strings.TrimRight(stem, "0123456789-_.:TZ")), ".rdb")
 }
 
 // Ignored reports whether a file, by its slash-separated path, is one that only
