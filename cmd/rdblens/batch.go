@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,10 +16,8 @@ import (
 
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/batch"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/bucket"
-	"github.com/rdblens/rdblens/cmd/rdblens/internal/budget"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/lake"
 	"github.com/rdblens/rdblens/cmd/rdblens/internal/output"
-	"github.com/rdblens/rdblens/cmd/rdblens/internal/prometheus"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/summary"
 )
@@ -119,36 +116,18 @@ func (o *batchOptions) run(cmd *cobra.Command, sources []string) error {
 	o.Open, o.NewSummary = o.dumps.open, o.newSummary
 	run := batch.Ingest(ctx, sources, l, o.lake, o.Options)
 
-	now, failures := time.Now(), failuresOf(run)
-	attempt := func(err error) {
-		if err != nil {
-			failures = append(failures, err)
-		}
-	}
+	now := time.Now()
 	instances, err := run.Instances(ctx, now)
-	attempt(err)
 	sayIfMerged(instances)
-	var judged []prometheus.Instance
-	var breaches []budget.Breach
-	for _, instance := range instances {
-		if o.metrics == "" && len(o.budgets.Kinds()) == 0 {
-			break
-		}
-		verdict, err := o.judge(ctx, l, instance, now)
-		if attempt(err); err == nil {
-			judged = append(judged, verdict)
-		}
-		for _, b := range verdict.Breaches {
-			breaches = append(breaches, budget.Breach{Kind: b.Kind, Message: instance.Name + ": " + b.Message})
-		}
-	}
+	judged, unjudged := o.judgeAll(ctx, l, instances, now)
+	failures := failed(slices.Concat(failuresOf(run), []error{err}, unjudged))
 	if o.metrics != "" {
-		attempt(writeBatchMetrics(o.metrics, judged, len(failures)))
+		failures = append(failures, writeBatchMetrics(o.metrics, judged, len(failures)))
 	}
 	_, err = io.WriteString(stdout, run.Table(instances, terminalOf(stdout), now))
-	attempt(err)
+	failures = failed(append(failures, err))
 
-	err = overBudget(breaches)
+	err = overBudget(breachesOf(judged))
 	for _, failure := range failures { // the last error sets the exit status, and a failure outranks a breach
 		if err != nil {
 			say(err.Error())
@@ -156,6 +135,10 @@ func (o *batchOptions) run(cmd *cobra.Command, sources []string) error {
 		err = failure
 	}
 	return err
+}
+
+func failed(outcomes []error) []error {
+	return slices.DeleteFunc(outcomes, func(err error) bool { return err == nil })
 }
 
 func (o *batchOptions) newSummary() *summary.Writer {
@@ -186,36 +169,4 @@ func sayIfMerged(instances []batch.Instance) {
 				i.Snapshots[0].Source, i.Snapshots[1].Source, i.Name))
 		}
 	}
-}
-
-// judge checks an instance's newest snapshot against the budgets.
-func (o *batchOptions) judge(ctx context.Context, l *lake.Lake, instance batch.Instance, now time.Time) (prometheus.Instance, error) {
-	var earlier *summary.Summary
-	newest, err := l.Summary(ctx, instance.Snapshots[0])
-	if err == nil && len(instance.Snapshots) > 1 && o.budgets.PatternGrowth != nil {
-		earlier, err = l.Summary(ctx, instance.Snapshots[1])
-	}
-	if err != nil {
-		return prometheus.Instance{}, err
-	}
-	for i := range newest.Dumps {
-		newest.Dumps[i].Time = instance.Snapshots[0].Taken // the file's, where the dump has none
-	}
-	return prometheus.Instance{
-		Name: instance.Name, Summary: newest, Budgets: o.budgets.Kinds(), Breaches: o.budgets.Check(newest, earlier, now),
-	}, nil
-}
-
-func writeBatchMetrics(path string, instances []prometheus.Instance, failures int) error {
-	file, err := output.Create(path, nil)
-	if err != nil {
-		return err
-	}
-	defer file.Abort()
-	if err := prometheus.Write(file, instances...); err != nil {
-		return err
-	}
-	const name = "rdblens_batch_failures"
-	_, _ = fmt.Fprintf(file, "# HELP %[1]s Number of failures in the last batch.\n# TYPE %[1]s gauge\n%[1]s %d\n", name, failures) // Commit reports a failure
-	return file.Commit()
 }

@@ -2,7 +2,9 @@ package main_test
 
 import (
 	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"errors"
 	"os"
 	"testing"
 
@@ -63,4 +65,19 @@ func TestBatchFailsOnARotatedFileThatIsNoDump(t *testing.T) {
 		put(t, "in/"+name, nil)
 	}
 	wantIn(t, runs(t, 1, "batch", "in", "-o", "lake"), "1 done, 0 skipped, 3 failed; 2 other files")
+}
+
+func TestBatchDoesNotPassOverADumpInAWrappedZip(t *testing.T) {
+	t.Chdir(t.TempDir())
+	zipOf := func(name string) []byte {
+		var out bytes.Buffer
+		w := zip.NewWriter(&out)
+		member, err := w.Create(name)
+		must(t, err)
+		_, err = member.Write(dumpOf(night, "zipped"))
+		must(t, errors.Join(err, w.Close()))
+		return out.Bytes()
+	}
+	put(t, "all.tar", tarOf(t, []string{"a.rdb", "shop.zip", "logs.zip"}, dumpOf(night, "a"), zipOf("dump.rdb"), zipOf("log")))
+	wantIn(t, runs(t, 1, "batch", "all.tar", "-o", "lake"), "all.tar/shop.zip: a zip archive cannot be read inside", "1 done, 0 skipped, 1 failed")
 }

@@ -46,10 +46,7 @@ func find(ctx context.Context, sources []string, lakeLocation string) *finder {
 }
 
 func (f *finder) fail(name string, err error) {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	f.files = append(f.files, file{name: name, err: err})
+	f.files = append(f.files, file{name: name, err: source.WithoutPath(err)})
 }
 
 func (f *finder) add(name string, version lake.Version) {

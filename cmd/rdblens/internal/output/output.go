@@ -1,4 +1,7 @@
 // Package output writes files that are whole or absent under their final name.
+//
+// Libraries for atomic files do not remove theirs on a signal, refuse to replace a
+// file, or let the name be chosen last, and the commands need all three.
 package output
 
 import (

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -44,14 +45,15 @@ func (r neverEnding) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (w *walker) zip(d Dump, layers int) error {
-	if layers > 0 || w.input.readerAt == nil {
-		switch {
-		case layers == 0:
-			return named(d.Name, errors.New("a zip archive cannot be read from a pipe, as its index is at the end; save it to a file first"))
-		case NamedLikeDump(d.Name), w.asked && !d.InArchive:
-			return named(d.Name, errors.New("a zip archive cannot be read inside another wrapper, as its index is at the end; unpack it first"))
-		}
+// zip passes over a wrapped archive, unless it was asked for or names a dump in its head.
+func (w *walker) zip(d Dump, head []byte, layers int) error {
+	switch {
+	case layers == 0 && w.input.readerAt == nil:
+		return named(d.Name, errors.New("a zip archive cannot be read from a pipe, as its index is at the end; save it to a file first"))
+	case layers == 0:
+	case NamedLikeDump(d.Name), w.asked && !d.InArchive, bytes.Contains(head, []byte(".rdb")):
+		return named(d.Name, errors.New("a zip archive cannot be read inside another wrapper, as its index is at the end; unpack it first"))
+	default:
 		return nil
 	}
 	file := io.NewSectionReader(w.input, 0, w.input.size)

@@ -35,7 +35,7 @@ func openInput(ctx context.Context, name string, progress *Progress) (*input, er
 	if name != "-" {
 		var err error
 		if file, err = os.Open(name); err != nil {
-			return nil, withoutPath(err)
+			return nil, WithoutPath(err)
 		}
 		in.close = func() { _ = file.Close() }
 	}
@@ -68,7 +68,7 @@ func (in *input) useFile(file *os.File) error {
 	opened, err := file.Stat()
 	switch {
 	case err != nil:
-		return withoutPath(err)
+		return WithoutPath(err)
 	case opened.IsDir():
 		return errors.New("is a directory; name the dumps in it, or give it to rdblens batch")
 	case term.IsTerminal(int(file.Fd())):
@@ -84,7 +84,7 @@ func (in *input) useFile(file *os.File) error {
 		if err == nil && (now.Size() != in.size || !now.ModTime().Equal(in.modified)) {
 			return errors.New("the file changed while it was read; try again once it is complete")
 		}
-		return withoutPath(err)
+		return WithoutPath(err)
 	}
 	return nil
 }
@@ -108,11 +108,11 @@ func (in *input) account(n int, err error) (int, error) {
 	if in.ctx.Err() != nil {
 		return n, context.Cause(in.ctx)
 	}
-	return n, withoutPath(err)
+	return n, WithoutPath(err)
 }
 
-// withoutPath drops the system call and the path, as our errors begin with the name.
-func withoutPath(err error) error {
+// WithoutPath drops the system call and the path, as our errors begin with the name.
+func WithoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}

@@ -22,7 +22,7 @@ const (
 // *Progress shows nothing.
 type Progress struct {
 	bar   *pb.ProgressBar
-	delay *time.Timer
+	delay *time.Timer // the library would show the bar at once, however short the run
 
 	mu     sync.Mutex
 	closed bool

@@ -91,7 +91,7 @@ func (w *walker) unwrap(d Dump, layers int) error {
 		return w.tar(d, s, layers)
 	}
 	if matches(w.ctx, zipFormat, s.head) {
-		return w.zip(d, layers)
+		return w.zip(d, s.head, layers)
 	}
 	for _, c := range compressions() {
 		if matches(w.ctx, c.format, s.head) {
