@@ -55,14 +55,13 @@ func (b *Buffer) Inflate(src []byte, size int) ([]byte, error) {
 // no branch, keeps none of it if there was none, and then takes a repeat.
 func (a *arena) expand(in, inEnd, out, outEnd int) (int, int) {
 	for in < inEnd && out < outEnd {
-		c := int(a[uint16(in)])
+		c := int(a[in]) // checked, as a mask would delay the load that each turn waits on
 		if a.move(out, in+1); uint(c-16) < 16 {
 			a.move(out+16, in+17)
 		}
 		isLiteral := (c - 32) >> (bits.UintSize - 1)
-		c = (c + 1) & isLiteral
-		out += c
-		in += c - isLiteral
+		out += (c + 1) & isLiteral
+		in += (c + 2) & isLiteral
 
 		token := a[uint16(in):]
 		if c = int(token[0]); c < 32 || in >= inEnd {
@@ -73,12 +72,14 @@ func (a *arena) expand(in, inEnd, out, outEnd int) (int, int) {
 			n += int(token[1])
 			from -= int(token[2])
 			in += 3
-			a.move(out+16, from+16)
+			if a.move(out, from); n > 16 {
+				a.move(out+16, from+16)
+			}
 		} else {
 			from -= int(token[1])
 			in += 2
+			*(*[8]byte)(a[uint16(out):]) = *(*[8]byte)(a[uint16(from):]) // a wider load more often waits for stores
 		}
-		a.move(out, from)
 		if n > 32 || from+n > out || from < 0 {
 			if from < 0 {
 				return in, -1
