@@ -6,13 +6,11 @@ type Glob struct {
 	runs    [][]byteSet // what lies between the stars
 }
 
-type byteSet [4]uint64
-
-func (s *byteSet) has(b byte) bool { return s[b>>6]>>(b&63)&1 != 0 }
+type byteSet [256]bool
 
 func (s *byteSet) add(from, to byte) {
 	for b := int(min(from, to)); b <= int(max(from, to)); b++ {
-		s[b>>6] |= 1 << (b & 63)
+		s[b] = true
 	}
 }
 
@@ -67,7 +65,9 @@ func parseClass(text []byte) (set byteSet, rest []byte) {
 		set.add(from, to)
 	}
 	if negated {
-		set = byteSet{^set[0], ^set[1], ^set[2], ^set[3]}
+		for b := range set {
+			set[b] = !set[b]
+		}
 	}
 	return set, text[min(1, len(text)):]
 }
@@ -86,20 +86,32 @@ func (g Glob) Match(key []byte) bool {
 	// The earliest place for each run leaves the most for the rest, so none is tried twice.
 	key = key[len(first) : len(key)-len(last)]
 	for _, run := range g.runs[1 : len(g.runs)-1] {
-		for len(key) >= len(run) && !begins(key, run) {
-			key = key[1:]
-		}
-		if len(key) < len(run) {
+		at := find(key, run)
+		if at < 0 {
 			return false
 		}
-		key = key[len(run):]
+		key = key[at+len(run):]
 	}
 	return true
 }
 
+// find returns where run first fits in key, or -1.
+func find(key []byte, run []byteSet) int {
+	if len(run) == 0 {
+		return 0
+	}
+	first := &run[0]
+	for i, b := range key[:max(len(key)-len(run)+1, 0)] {
+		if first[b] && begins(key[i:], run) {
+			return i
+		}
+	}
+	return -1
+}
+
 func begins(key []byte, run []byteSet) bool {
 	for i, b := range key[:len(run)] {
-		if !run[i].has(b) {
+		if !run[i][b] {
 			return false
 		}
 	}
