@@ -52,3 +52,11 @@ func TestHelpFitsEightyColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestProtocolOnTerminalHasNoControls(t *testing.T) {
+	var shown strings.Builder
+	const protocol = "$5\r\n\x1b[2J\r\r\n"
+	if n, err := (spelledLines{&shown}).Write([]byte(protocol)); n != len(protocol) || shown.String() != "$5\n\\x1b[2J\\x0d\n" {
+		t.Errorf("got %q, %d, %v", &shown, n, err)
+	}
+}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -109,8 +111,12 @@ func (o *rdbToolsOptions) newExporter(file *output.File) *values.Exporter {
 	case "justkeyvals":
 		return values.NewKeyValues(file, rawByDefault)
 	}
+	var w io.Writer = file
+	if o.escape == 0 && file.IsTerminal() { // no Escape reaches into a RESTORE payload
+		w = spelledLines{file}
+	}
 	f := &o.filter
-	return values.NewProtocol(file, values.ProtocolOptions{
+	return values.NewProtocol(w, values.ProtocolOptions{
 		Escape: o.escape, NoExpiry: o.noExpiry, DelayMs: o.delayMs,
 		Scratch: func() (values.Scratch, error) { return output.NewScratch() },
 		// Restoring a few keys from a backup must not replace a server's code with that of the backup.
@@ -132,4 +138,18 @@ func (o *rdbToolsOptions) sayOmitted(omitted values.Omitted) {
 	if omitted.ModuleData {
 		say("-c " + o.command + " left out what modules store beside values, such as search indexes; only loading the dump restores that")
 	}
+}
+
+// spelledLines makes the protocol safe to look at, and unfit to run.
+type spelledLines struct{ to io.Writer }
+
+func (s spelledLines) Write(p []byte) (int, error) {
+	lines := bytes.Split(p, []byte("\r\n"))
+	for i, line := range lines {
+		lines[i] = report.AppendKey(nil, line)
+	}
+	if _, err := s.to.Write(bytes.Join(lines, []byte("\n"))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

@@ -15,7 +15,7 @@ const (
 	progressDelay = 500 * time.Millisecond
 
 	knownTotal   = `{{percent . "%.0f%%"}} {{bar . "[" "=" ">" " " "]"}} {{counters . "%s of %s"}}, {{speed . "%s/s" "..."}}, {{rtime . "%s left" "%s" "..."}}`
-	unknownTotal = `{{counters . "%s of %s" "%s"}}, {{speed . "%s/s" "..."}}`
+	unknownTotal = `{{counters .}}, {{speed . "%s/s" "..."}}`
 )
 
 // Progress shows on standard error how much of the inputs has been read. A nil
