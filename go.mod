@@ -3,12 +3,37 @@ module github.com/rdblens/rdblens
 go 1.26.0
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.1
+	github.com/agext/levenshtein v1.2.3
+	github.com/aws/aws-sdk-go-v2 v1.51.2
+	github.com/aws/aws-sdk-go-v2/config v1.34.3
+	github.com/aws/aws-sdk-go-v2/credentials v1.22.3
+	github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager v0.6.10
+	github.com/aws/aws-sdk-go-v2/service/s3 v1.119.3
+	github.com/aws/smithy-go v1.32.0
 	github.com/cheggaaa/pb/v3 v3.3.0
+	github.com/chromedp/cdproto v0.160.1
+	github.com/chromedp/chromedp v0.24.0
+	github.com/docker/go-units v0.5.0
+	github.com/dustin/go-humanize v1.1.0
+	github.com/gomodule/redigo v1.9.3
 	github.com/klauspost/compress v1.21.0
 	github.com/klauspost/pgzip v1.3.1
+	github.com/klauspost/readahead v1.4.0
+	github.com/mattn/go-runewidth v0.0.34
 	github.com/mholt/archives v0.1.5
+	github.com/parquet-go/parquet-go v0.34.1
+	github.com/pierrec/lz4/v4 v4.2.0
+	github.com/rogpeppe/go-internal v1.16.0
+	github.com/segmentio/asm v1.2.1
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.0.10
+	github.com/xhit/go-str2duration/v2 v2.2.0
+	github.com/zeebo/xxh3 v1.2.1
+	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
+	golang.org/x/text v0.29.0
 )
 
 require (
@@ -52,32 +77,4 @@ require (
 	go4.org v0.0.0-20230225012048-214862532bf5 // indirect
 	golang.org/x/tools v0.36.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
-)
-
-require (
-	al.essio.dev/pkg/shellescape v1.6.1
-	github.com/agext/levenshtein v1.2.3
-	github.com/aws/aws-sdk-go-v2 v1.51.2
-	github.com/aws/aws-sdk-go-v2/config v1.34.3
-	github.com/aws/aws-sdk-go-v2/credentials v1.22.3
-	github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager v0.6.10
-	github.com/aws/aws-sdk-go-v2/service/s3 v1.119.3
-	github.com/aws/smithy-go v1.32.0
-	github.com/chromedp/cdproto v0.160.1
-	github.com/chromedp/chromedp v0.24.0
-	github.com/docker/go-units v0.5.0
-	github.com/dustin/go-humanize v1.1.0
-	github.com/gomodule/redigo v1.9.3
-	github.com/klauspost/readahead v1.4.0
-	github.com/mattn/go-runewidth v0.0.34
-	github.com/parquet-go/parquet-go v0.34.1
-	github.com/pierrec/lz4/v4 v4.2.0
-	github.com/rogpeppe/go-internal v1.16.0
-	github.com/segmentio/asm v1.2.1
-	github.com/spf13/cobra v1.10.2
-	github.com/spf13/pflag v1.0.10
-	github.com/xhit/go-str2duration/v2 v2.2.0
-	github.com/zeebo/xxh3 v1.2.1
-	golang.org/x/sync v0.25.0
-	golang.org/x/text v0.29.0
 )
