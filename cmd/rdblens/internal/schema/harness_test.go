@@ -46,8 +46,9 @@ func tool(folder, name string) string { return filepath.Join(server.Tools(), fol
 // A shell runs bash in a fresh folder, where a database's client reaches the test's own server.
 type shell struct {
 	*testing.T
-	dir     string
-	prelude string
+	dir         string
+	prelude     string
+	refusesRoot bool // its server does; any other stays root, to reach tools in root's home
 }
 
 func newShell(t *testing.T) *shell {
@@ -82,13 +83,12 @@ func (s *shell) run(script string, args ...string) string {
 }
 
 // serve starts a server, which is killed when the test ends, and waits until ready succeeds.
-// Neither MySQL nor PostgreSQL runs as root.
 func (s *shell) serve(script, ready string) {
 	cmd := exec.Command("bash", "-ec", script)
 	output := must(os.Create(filepath.Join(s.dir, "server.log")))
 	defer output.Close()
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.dir, output, output, &syscall.SysProcAttr{Setpgid: true}
-	if os.Geteuid() == 0 {
+	if s.refusesRoot && os.Geteuid() == 0 {
 		nobody := must(user.Lookup("nobody"))
 		uid, gid := must(strconv.Atoi(nobody.Uid)), must(strconv.Atoi(nobody.Gid))
 		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
@@ -136,14 +136,14 @@ func (d database) query(sql string) string {
 }
 
 func newMariaDB(t *testing.T) database {
-	const options = `--no-defaults --datadir="$PWD/data" --innodb-log-file-size=4M`
+	const options = `--no-defaults --user="$(id -un)" --datadir="$PWD/data" --innodb-log-file-size=4M`
 	return startMySQL(t, "mariadb", `PATH=$PATH:/usr/sbin
 		mariadb-install-db `+options+` --auth-root-authentication-method=normal --skip-test-db
 		exec mariadbd `+options)
 }
 
 func newMySQL(t *testing.T) database {
-	mysqld := tool("mysql", "mysqld") + ` --no-defaults --datadir="$PWD/data" --mysqlx=off --performance-schema=off --skip-log-bin`
+	mysqld := tool("mysql", "mysqld") + ` --no-defaults --user="$(id -un)" --datadir="$PWD/data" --mysqlx=off --performance-schema=off --skip-log-bin`
 	return startMySQL(t, tool("mysql", "mysql"), mysqld+" --initialize-insecure\nexec "+mysqld+" --local-infile")
 }
 
@@ -157,6 +157,7 @@ func startMySQL(t *testing.T, client, start string) database {
 
 func newPostgreSQL(t *testing.T) database {
 	s := newShell(t)
+	s.refusesRoot = true
 	s.define("psql", "psql --no-psqlrc --username=test --port=5432 --host="+s.dir)
 	s.prelude += `query() { psql -AtF $'\t' -P null=NULL cache -c "$1"; }` + "\n"
 	s.serve(`for bin in /usr/lib/postgresql/*/bin; do PATH=$bin:$PATH; done
