@@ -31,6 +31,9 @@ type Entry struct {
 	Pending      int64 // stream entries awaiting acknowledgement, over all groups
 }
 
+// ExpiredAt reports whether the key's time had passed by then. As on a server, it lives through its last millisecond.
+func (e *Entry) ExpiredAt(unixMs int64) bool { return e.Expires && e.ExpiryMs < unixMs }
+
 // EncodingName is the encoding as OBJECT ENCODING spells it, or a module type's name.
 func (e *Entry) EncodingName() string {
 	if e.Type == Module {

@@ -115,7 +115,7 @@ func (d *decoder) streamGroup(version streamVersion, added int64) {
 		d.streamConsumer(version, &accounted)
 	}
 	if version >= streamReleases {
-		d.streamIDs(&accounted, false, (*memory.Stream).AddReleased)
+		d.streamIDs(&accounted, false, func(*memory.Stream, StreamID) {}) // they cost nothing beyond their place in the group's list
 	}
 	// Redis 5's release candidates left entries that no consumer holds, and servers load and save them as they are.
 	if accounted != pending && accounted.count >= pending.count {

@@ -120,7 +120,7 @@ func (f *Filter) keyTests(h parser.Header) (tests []func(*parser.Entry) bool) {
 	when(len(f.Types) > 0, func(e *parser.Entry) bool { return slices.Contains(f.Types, e.Type) })
 	when(f.Expiry == NoExpiry, func(e *parser.Entry) bool { return !e.Expires })
 	when(f.Expiry == AnyExpiry, func(e *parser.Entry) bool { return e.Expires })
-	when(f.Expiry == Expired, func(e *parser.Entry) bool { return e.Expires && e.ExpiryMs < savedMs })
+	when(f.Expiry == Expired, func(e *parser.Entry) bool { return e.ExpiredAt(savedMs) })
 	when(f.MinIdle > 0, func(e *parser.Entry) bool { return float64(e.Idle) >= f.MinIdle.Seconds() })
 
 	globMatcher := func(g Glob) func([]byte) bool { return g.Match }

@@ -333,7 +333,6 @@ func TestCleanupAcrossShards(t *testing.T) {
 	}
 }
 
-// The guide's commands run in order, with a redis-cli that knows only the test's server.
 func TestBigKeysGuide(t *testing.T) {
 	t.Parallel()
 	const version = "redis-7.2.11"
@@ -344,15 +343,7 @@ func TestBigKeysGuide(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands := `redis-cli() { "$CLI" -e -s "$SOCKET" "$@"; }` + "\n"
-	for _, block := range regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```").FindAllSubmatch(page, -1) {
-		commands += regexp.MustCompile(`(?m)^\$ `).ReplaceAllString(string(block[1]), "")
-	}
-	shell := exec.Command("bash", "-ec", commands)
-	shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), "CLI="+server.Program(version, "cli"), "SOCKET="+s.Socket)
-	if out, err := shell.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out[max(0, len(out)-1000):])
-	}
+	follow(t, s, "", string(page))
 	c := cleanupTrial{t, s, "0"}
 	if c.number("EXISTS", "queue:emails", "orders:status") != 0 || c.number("EXISTS", "leaderboard:spend") != 1 {
 		t.Error("the guide's scripts did not delete just their keys")

@@ -16,7 +16,24 @@ import (
 	"github.com/rdblens/rdblens/fixtures/server"
 )
 
-// TestReadmeOnAServer follows the README's "Use", with a redis-cli that knows only the test's server.
+// follow runs first and then a page's commands in order, with a redis-cli that knows only s, and returns all that they print.
+func follow(t *testing.T, s *server.Server, first, page string) []byte {
+	t.Helper()
+	commands := `redis-cli() { "$CLI" -e -s "$SOCKET" "$@"; }` + "\n" + first + "\n"
+	for _, block := range regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		commands += regexp.MustCompile(`(?m)^\$ `).ReplaceAllString(block[1], "")
+	}
+	shell := exec.Command("bash", "-ec", commands)
+	shell.Dir = t.TempDir()
+	shell.Env = append(os.Environ(), "CLI="+server.Program(s.Version, "cli"), "SOCKET="+s.Socket,
+		"PATH="+os.Getenv("PATH")+":"+filepath.Join(server.Tools(), "duckdb-cli", "bin"))
+	out, err := shell.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, out[max(0, len(out)-1000):])
+	}
+	return out
+}
+
 func TestReadmeOnAServer(t *testing.T) {
 	t.Parallel()
 	const version = "redis-7.2.11"
@@ -27,17 +44,9 @@ func TestReadmeOnAServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, use, _ := strings.Cut(string(readme), "## Use")
-	commands := `redis-cli() { "$CLI" -e -s "$SOCKET" "$@"; }` + "\n" + regexp.MustCompile("redis-cli --rdb [^`]*").FindString(use) + "\n"
-	for _, block := range regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```").FindAllStringSubmatch(use, -1) {
-		commands += strings.ReplaceAll(block[1], "$ ", "")
-	}
-	shell := exec.Command("bash", "-ec", commands)
-	shell.Dir = t.TempDir()
-	shell.Env = append(os.Environ(), "CLI="+server.Program(version, "cli"), "SOCKET="+s.Socket,
-		"PATH="+os.Getenv("PATH")+":"+filepath.Join(server.Tools(), "duckdb-cli", "bin"))
-	out, err := shell.CombinedOutput()
-	if err != nil || !regexp.MustCompile(`│ \d{4}-\d\d-\d\d │`).Match(out) {
-		t.Fatalf("%v: %s", err, out[max(0, len(out)-1000):])
+	out := follow(t, s, regexp.MustCompile("redis-cli --rdb [^`]*").FindString(use), use)
+	if !regexp.MustCompile(`│ \d{4}-\d\d-\d\d │`).Match(out) {
+		t.Fatalf("DuckDB shows no night: %s", out[max(0, len(out)-1000):])
 	}
 	if after, _ := redis.Int(s.Do("EXISTS", "queue:emails", "events:orders")); before != 2 || after != 1 {
 		t.Errorf("of two keys, %d were there before the cleanup and %d after", before, after)

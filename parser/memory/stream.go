@@ -91,10 +91,6 @@ func (s *Stream) AddConsumer(name []byte) {
 // AddConsumerPending adds an id that the current consumer has yet to acknowledge.
 func (s *Stream) AddConsumerPending(id ID) { s.owned.addID(id) }
 
-// AddReleased adds a pending id that XNACK took from its consumer. It costs
-// nothing beyond its place in the group's list.
-func (s *Stream) AddReleased(ID) {}
-
 // AddProducer starts an idempotent producer.
 func (s *Stream) AddProducer(name []byte) {
 	s.finishProducer()

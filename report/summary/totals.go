@@ -64,7 +64,7 @@ func (t *totals) add(e *parser.Entry, savedMs int64, c *clock) {
 	t.sizes[bits.Len64(uint64(e.Size))&63].add(one)
 	switch {
 	case !e.Expires || savedMs == 0:
-	case e.ExpiryMs < savedMs:
+	case e.ExpiredAt(savedMs):
 		t.expired.add(one)
 	default:
 		t.ttls[spanOf((e.ExpiryMs-savedMs)/1000)].add(one)

@@ -40,7 +40,7 @@ type commands struct {
 }
 
 func (c *commands) beginKey(e *parser.Entry) parser.Want {
-	if e.Expires && e.ExpiryMs < c.savedMs && (c.options.NoExpiry || c.options.DelayMs != 0) {
+	if e.ExpiredAt(c.savedMs) && (c.options.NoExpiry || c.options.DelayMs != 0) {
 		c.omitted.Expired++
 		return parser.Nothing
 	}

@@ -105,15 +105,14 @@ func (s *Script) choosing(h parser.Header, v parser.Visitor) parser.Visitor {
 func (s *Script) withoutExpired(h parser.Header, inner parser.Visitor) parser.Visitor {
 	var expired int64
 	v, savedMs := inner, h.Created.UnixMilli()
-	gone := func(e *parser.Entry) bool { return e.Expires && e.ExpiryMs < savedMs }
 	v.Key = func(e *parser.Entry) parser.Want {
-		if gone(e) {
+		if e.ExpiredAt(savedMs) {
 			return parser.Measures
 		}
 		return inner.Key(e)
 	}
 	v.Entry = func(e *parser.Entry) {
-		if gone(e) {
+		if e.ExpiredAt(savedMs) {
 			expired++
 		} else {
 			inner.Entry(e)
